@@ -1,0 +1,49 @@
+"""Parse tags out of a language model's token stream as it arrives."""
+
+from typing import TYPE_CHECKING
+
+from tagfeed._dialects.angle import Tag, tags
+from tagfeed._dialects.base import Dialect
+from tagfeed._dialects.bolt import BOLT
+from tagfeed._dialects.tokui import TOKUI
+from tagfeed._engine import ENGINE
+from tagfeed._engine import load as _load
+from tagfeed._errors import LimitError, StreamError, TagfeedError
+from tagfeed._events import Close, Event, Leaf, Node, Notice, Open, Text
+
+if TYPE_CHECKING:
+    from tagfeed._core.parser import Parser
+    from tagfeed._core.streams import aevents, events
+    from tagfeed._core.tree import TreeBuilder, parse
+else:
+    Parser = _load("tagfeed._core.parser").Parser
+    aevents = _load("tagfeed._core.streams").aevents
+    events = _load("tagfeed._core.streams").events
+    TreeBuilder = _load("tagfeed._core.tree").TreeBuilder
+    parse = _load("tagfeed._core.tree").parse
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BOLT",
+    "ENGINE",
+    "TOKUI",
+    "Close",
+    "Dialect",
+    "Event",
+    "Leaf",
+    "LimitError",
+    "Node",
+    "Notice",
+    "Open",
+    "Parser",
+    "StreamError",
+    "Tag",
+    "TagfeedError",
+    "Text",
+    "TreeBuilder",
+    "aevents",
+    "events",
+    "parse",
+    "tags",
+]

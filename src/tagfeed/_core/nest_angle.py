@@ -1,0 +1,305 @@
+"""How XML-like tags nest, and how a reply recovers when they do not."""
+
+from tagfeed._core.doubt import Doubt
+from tagfeed._events import Attrs, Leaf, Reason
+
+from .code_spans import CodeSpans
+from .nesting import Nesting
+from .places import Place, Places
+from .scan_angle import AngleScanner
+from .window import Stops
+
+_TAGS = Stops("<")
+_TAGS_AND_LINES = Stops("<\n")
+_PROSE = Stops("<`~")
+_PROSE_AND_LINES = Stops("<`~\n")
+_CODE = Stops("`~")
+_CODE_AND_LINES = Stops("`~\n")
+
+
+class AngleNesting(Nesting):
+    """The rules of `docs/your-tags.md`."""
+
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self.place = self.places.top
+        self.window = self.scan = AngleScanner(self.places.lexicon, _PROSE)
+        self.scan.live = self.places.all_live
+        self.code: CodeSpans | None = None
+        self.broken_until = 0
+        # In a raw body: its attributes, and its own tag's unpaired openers on this line.
+        self.attrs: Attrs | None = None
+        self.mentions: list[int] | None = None
+        self.doubt: Doubt | None = None
+        self.readings: list[Doubt] | None = None
+
+    def begin_inside(self, tag: str) -> None:
+        chain = []
+        place = self.places.named(tag)
+        while place.parent is not None:
+            chain.append(place)
+            place = place.parent
+        for place in reversed(chain):
+            self._open(place, {}, "")
+
+    def advance(self, final: bool) -> None:
+        scan = self.scan
+        while True:
+            if not scan.next(final):
+                if not (final and self._closer_was_missing()):
+                    break
+            elif not scan.is_tag:
+                self._on_mark()
+            elif self.may_repeat and self._drops_repeat():
+                continue
+            elif not self.place.raw:
+                self._on_tag()
+            elif not final and scan.pos == scan.stop and self._needs_next_char():
+                scan.seek(scan.at)
+                break
+            elif scan.closing:
+                self._on_closer_in_body()
+            else:
+                self._on_opener_in_body()
+        self.release(scan.settled() if self.doubt is None or final else self.doubt.start)
+
+    def streams_text(self) -> bool:
+        return True
+
+    def close_all(self) -> None:
+        self._close_to(self.places.top, "truncated")
+
+    def pending(self) -> Leaf | None:
+        scan = self.scan
+        if self.place.raw or not scan.past_name() or scan.closing:
+            return None
+        place = self.place.opens[scan.name]
+        if place is None:
+            return None
+        attrs, content, value = scan.attrs.copy(), scan.content, scan.value_so_far()
+        if value is not None:
+            if scan.key is None:
+                content = value
+            else:
+                attrs[scan.key] = value
+        return Leaf(place.name, attrs, content)
+
+    def _on_mark(self) -> None:
+        scan = self.scan
+        if scan.mark == "<":
+            self._read_inside_broken_tag()
+            return
+        if self.place.raw:
+            self.mentions = None
+        else:
+            if self.code is None:
+                self.code = CodeSpans(self.places.fences_hide_tags)
+            if scan.mark == "\n":
+                self.code.line_end(scan.solid_before(scan.at))
+            else:
+                self.code.mark(scan.mark, scan.at, scan.solid_before(scan.at) == "\n")
+        self._aim()
+
+    def _read_inside_broken_tag(self) -> None:
+        # Its quotes may hold a real tag. Going back only once over any text keeps time linear.
+        scan = self.scan
+        if scan.at >= self.broken_until:
+            self.broken_until = scan.pos
+            scan.seek(scan.at + 1)
+
+    def _drops_repeat(self) -> bool:
+        scan = self.scan
+        self.release(scan.at)
+        repeats = self.may_repeat and self.place.closes[scan.name] is self.place
+        self.may_repeat = False
+        if not repeats or scan.closing or scan.empty:
+            return False
+        scan.start = scan.pos
+        return True
+
+    def _on_tag(self) -> None:
+        """Act on a tag at the top level or in a container."""
+        scan = self.scan
+        place = self.place.closes[scan.name] if scan.closing else self.place.opens[scan.name]
+        if place is None:
+            self._on_tag_out_of_place()
+            return
+        if not scan.closing and place.needs_attrs and not scan.attrs:
+            return
+        self._consume_tag()
+        if scan.closing:
+            self._close_to(place, "implied")
+            self._close_to(place.parent, "explicit")
+            return
+        self._close_to(place.parent, "interrupted")
+        if scan.empty:
+            self.sink.leaf(place.name, scan.attrs, scan.content, scan.at)
+        else:
+            self._open(place, scan.attrs, scan.content)
+
+    def _on_tag_out_of_place(self) -> None:
+        scan = self.scan
+        name = self.places.names[scan.name]
+        if scan.closing:
+            code, message = "stray-close", f"</{name}> has nothing to close, and is kept as text"
+        elif scan.attrs or not self.places.named(name).needs_attrs:
+            code, message = "misplaced-tag", f"<{name}> is outside its parent, and is kept as text"
+        else:
+            return
+        self.release(scan.at)
+        self.sink.notice(code, message, scan.at)
+
+    def _needs_next_char(self) -> bool:
+        scan = self.scan
+        place = self.place.closes[scan.name] if scan.closing else None
+        if place is not None and place is not self.place:
+            return True
+        return self._after_quote() and (place is not None or not self._continues())
+
+    def _on_closer_in_body(self) -> None:
+        scan = self.scan
+        doubt = self.doubt
+        place = self.place.closes[scan.name]
+        if place is self.place:
+            if self._between_quotes():
+                return
+            if self.mentions:
+                start = self.mentions.pop()
+                if doubt is not None:
+                    doubt.own_pair(start, scan.pos)
+            elif doubt is None or not doubt.pairs_off(place, scan.pos):
+                self._consume_tag()
+                self._close_to(self.place.parent, "explicit")
+        elif doubt is not None and doubt.pairs_off(self.place.opens[scan.name], scan.pos):
+            return
+        elif place is not None and (scan.pos == scan.stop or scan.char(scan.pos) in "< \t\n\r\f\v"):
+            doubt = self._hold("implied")
+            if doubt is not None and doubt.lost_by(scan.at):
+                self._end_at_doubt(doubt)
+
+    def _on_opener_in_body(self) -> None:
+        scan = self.scan
+        place = self.place.opens[scan.name]
+        if place is None or (place.needs_attrs and not scan.attrs):
+            return
+        if self._continues():
+            if self.doubt is None:
+                self.release(scan.at)
+                self._close_to(self.place.parent, "interrupted")
+                self._on_tag()
+            else:
+                self._read_again(self.doubt, scan.at, scan.pos)
+        elif scan.solid_before(scan.at) == "\n":
+            doubt = self._hold("interrupted")
+            if doubt is not None and scan.empty:
+                doubt.last_whole = (scan.at, scan.pos)
+            elif doubt is not None:
+                doubt.opened(place, scan.at)
+        elif scan.open_quote:
+            self._read_inside_broken_tag()  # The `>` that ended it may be the real closer's.
+        elif place is self.place and not scan.empty and not self._between_quotes():
+            if self.mentions is None:
+                self.mentions = []
+            self.mentions.append(scan.at)
+            self._aim()
+
+    def _continues(self) -> bool:
+        """Say whether the opener just read is the open element's, written again."""
+        scan, key = self.scan, self.place.identity
+        if not key or self.attrs is None or self.place.opens[scan.name] is not self.place:
+            return False
+        identity = _attribute(self.attrs, key)
+        return bool(identity) and identity == _attribute(scan.attrs, key)
+
+    def _after_quote(self) -> bool:
+        return self.scan.char_before(self.scan.at) in "\"'`"
+
+    def _between_quotes(self) -> bool:
+        scan = self.scan
+        if scan.pos == scan.stop or not self._after_quote():
+            return False
+        return scan.char(scan.pos) == scan.char_before(scan.at)
+
+    def _hold(self, reason: Reason) -> Doubt | None:
+        """Hold input from this doubtful tag. Return None if the body has ended here."""
+        if self.doubt is None:
+            self.release(self.scan.at)
+            self.doubt = Doubt(self.place, self.scan.at, reason)
+            self._aim()
+            if self.readings and self.doubt.lost_already(self.readings):
+                self._end_at_doubt(self.doubt)
+        return self.doubt
+
+    def _closer_was_missing(self) -> bool:
+        """At the end of the stream, end a held body at its doubt if the evidence says so."""
+        doubt, scan = self.doubt, self.scan
+        if doubt is None:
+            return False
+        evidence = doubt.evidence
+        if self.place.depth == 1:
+            start, end = doubt.last_whole
+            if start >= 0 and not scan.slice(end, scan.end).strip():
+                evidence = start
+        if evidence < 0:
+            return False
+        self._read_again(doubt, evidence, scan.end)
+        return True
+
+    def _read_again(self, doubt: Doubt, evidence: int, end: int) -> None:
+        doubt.evidence, doubt.end, doubt.earlier = evidence, end, None
+        self.readings = [*(self.readings or ()), doubt]
+        self._end_at_doubt(doubt)
+
+    def _end_at_doubt(self, doubt: Doubt) -> None:
+        message = f"</{self.place.name}> is missing, so the body ends at this tag"
+        self.sink.notice("missing-close", message, doubt.start)
+        self._close_to(self.place.parent, doubt.reason)
+        self.broken_until = 0
+        self.scan.seek(doubt.start)
+
+    def _consume_tag(self) -> None:
+        scan = self.scan
+        self.release(scan.at)
+        scan.start = scan.pos
+        if scan.open_quote:
+            message = "a quote is not closed on its line, so the tag ends at the first > after it"
+            self.sink.notice("unclosed-quote", message, scan.at)
+
+    def _open(self, place: Place, attrs: Attrs, content: str) -> None:
+        self.check_depth(place.depth, place.name)
+        # A copy, since the caller may change the event's.
+        self.attrs = attrs.copy() if place.identity else None
+        self.sink.open(place.name, attrs, content, self.scan.at)
+        self.place = place
+        self.code = None
+        self._aim()
+
+    def _close_to(self, outer: Place | None, reason: Reason) -> None:
+        if self.place is outer:
+            return
+        while self.place is not outer and self.place.parent is not None:
+            self.sink.close(self.place.name, reason)
+            self.place = self.place.parent
+        self.attrs = self.mentions = self.doubt = None
+        self._aim()
+
+    def _aim(self) -> None:
+        """Tell the scanner what matters from here on."""
+        scan, place, code = self.scan, self.place, self.code
+        scan.tag = place.name or None
+        scan.live = place.live if self.doubt is None else self.places.all_live
+        if place.depth:
+            scan.stops = _TAGS_AND_LINES if self.mentions else _TAGS
+        elif code is None:
+            scan.stops = _PROSE
+        elif code.hidden():
+            scan.stops = _CODE_AND_LINES if code.needs_line_end() else _CODE
+        else:
+            scan.stops = _PROSE_AND_LINES if code.needs_line_end() else _PROSE
+
+
+def _attribute(attrs: Attrs, key: str) -> object:
+    for name, value in attrs.items():
+        if name.lower() == key:
+            return value
+    return None

@@ -1,0 +1,260 @@
+"""How bracket components nest, and how a document recovers when they do not."""
+
+from tagfeed._events import Attrs, Leaf, Reason
+
+from . import words
+from .nesting import Nesting
+from .scan_bracket import BracketScanner
+from .sink import Sink
+from .terms import Term, Terms
+from .window import Stops
+
+_TAGS = Stops("[")
+_TAGS_AND_PAIRS = Stops("[])\r\n")
+_TAGS_AND_ESCAPES = Stops("[\\\r\n")
+_TAG_END = Stops("]")
+_ESCAPED, _DECODED = "ntr\\", "\n\t\r\\"
+
+# This many tags may each be read to the end of the stream in search of their `]`. Later ones end
+# at their first, which keeps time linear.
+_MAX_OVERRUNS = 16
+
+
+class Frame:
+    """An open container."""
+
+    def __init__(self, term: Term, owes: bool, worded: bool) -> None:
+        self.term = term
+        self.owes = owes  # It was cut by an inner tag, so a `]` in text will close it.
+        self.worded = worded
+
+
+class BracketNesting(Nesting):
+    """The rules of `docs/tokui-language.md`."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.window = self.scan = BracketScanner(self.terms.lexicon, _TAGS, self.terms.kinds)
+        self.stack: list[Frame] = []
+        self.top: Frame | None = None
+        # The text since the last tag is held while it is blank, as it is up to `blank_until`.
+        self.in_text = False
+        self.blank_until = 0
+        self.after_inline = False
+        self.pairs = 0  # Brackets opened in text, whose `]` closes no container.
+        self.overruns = 0
+
+    def begin_inside(self, tag: str) -> None:
+        term = self.terms.container_named(tag)
+        self._open(term, dict(term.alias_attrs), "", False)
+
+    def advance(self, final: bool) -> None:
+        scan = self.scan
+        while True:
+            if not scan.next(final):
+                if not final or scan.stop == scan.end:
+                    break
+                scan.stop = min(self._tag_end(scan.pos) + 1, scan.end)
+            elif not scan.is_tag:
+                if not scan.raw:
+                    self._on_mark()
+                elif not self._on_mark_in_raw(final):
+                    scan.seek(scan.at)
+                    break
+            elif scan.closing:
+                self._on_closer()
+            elif not scan.unfinished or self._ends_at_first_bracket():
+                self._on_opener()
+        self._release_words(scan.settled())
+
+    def streams_text(self) -> bool:
+        return self.in_text
+
+    def close_all(self) -> None:
+        self._close_to(0, "truncated")
+
+    def pending(self) -> Leaf | None:
+        text = self.scan.words_so_far()
+        if text is None:
+            return None
+        scan = BracketScanner(self.terms.lexicon, _TAGS, self.terms.kinds)
+        scan.load(text)
+        scan.words_end = len(text)
+        term = self.terms.numbered(self.scan.name)
+        attrs: Attrs = {}
+        content = words.read(scan, self.terms, term, attrs, Sink())
+        attrs.update(term.alias_attrs)
+        return Leaf(self._name(term), attrs, content)
+
+    def _on_mark(self) -> None:
+        mark = self.scan.mark
+        if mark == "[":
+            self.pairs += 1
+        elif mark != "]":
+            self.pairs = 0
+        elif self.pairs:
+            self.pairs -= 1
+        else:
+            self._consume_tag(False)
+            self._close_to(len(self.stack) - 1, "explicit")
+
+    def _on_mark_in_raw(self, final: bool) -> bool:
+        """Act on a `[`, a backslash or a line break. Return False to wait for more input."""
+        scan = self.scan
+        if scan.mark == "[":
+            closer = f"[/{scan.tag}]"
+            ahead = scan.slice(scan.at, min(scan.at + len(closer), scan.stop))
+            if ahead != closer:
+                return final or not closer.startswith(ahead)
+            scan.seek(scan.at + len(closer))
+            self._consume_tag(False)
+            frame = self.stack[-1]
+            self.after_inline = frame.term.inline
+            self._close_to(len(self.stack) - 1, "explicit")
+        elif scan.mark != "\\":
+            scan.stops = _TAGS
+        elif scan.pos == scan.stop:
+            return final
+        elif scan.char(scan.pos) in _ESCAPED:
+            self.release(scan.at)
+            self.sink.text(_DECODED[_ESCAPED.index(scan.char(scan.pos))], scan.tag)
+            self.may_repeat = False
+            scan.seek(scan.pos + 1)
+            scan.start = scan.pos
+        return True
+
+    def _on_closer(self) -> None:
+        scan = self.scan
+        term = self.terms.numbered(scan.name)
+        self._consume_tag(False)
+        self.after_inline = term.inline
+        depth = len(self.stack)
+        while depth:
+            frame = self.stack[depth - 1]
+            if frame.term.name is term.name:
+                break
+            depth -= 1
+        if depth:
+            self._close_to(depth, "implied")
+            self._close_to(depth - 1, "explicit")
+        else:
+            message = f"[/{scan.slice(scan.name_start, scan.name_end)}] has nothing to close"
+            self.sink.notice("stray-close", message, scan.at)
+
+    def _ends_at_first_bracket(self) -> bool:
+        """End a tag that the stream ran out in, or leave it as text if it has no `]`."""
+        scan = self.scan
+        end = self._tag_end(scan.at)
+        has_end = end < scan.end
+        if has_end:
+            self.overruns += 1
+            scan.words_end = end
+            scan.seek(end + 1)
+            if self.overruns >= _MAX_OVERRUNS:
+                scan.stop = scan.pos
+            self._release_words(scan.at)
+            message = "a quote or bracket in this tag never closes, so it ends at its first ]"
+        else:
+            self.release(scan.at)
+            message = "the stream ended inside this tag, so it is kept as text"
+        self.sink.notice("unclosed-tag", message, scan.at)
+        return has_end
+
+    def _tag_end(self, start: int) -> int:
+        """Move to the first `]` from `start`, or the end of the input, and return its offset."""
+        scan = self.scan
+        pos, stop = scan.pos, scan.stop
+        scan.seek(start)
+        scan.stop = scan.end
+        scan.find(_TAG_END)
+        end = scan.pos
+        scan.seek(pos)
+        scan.stop = stop
+        return end
+
+    def _on_opener(self) -> None:
+        scan = self.scan
+        term = self.terms.numbered(scan.name)
+        repeats = self.may_repeat and not self.in_text and scan.all_blank(scan.start, scan.at)
+        self._consume_tag(term.inline)
+        if repeats and term.name is scan.tag:
+            return
+        attrs: Attrs = {}
+        content = words.read(scan, self.terms, term, attrs, self.sink)
+        if term.alias_attrs:
+            attrs.update(term.alias_attrs)
+        if self.top is not None and self.top.worded and self.top.term.paragraph and not term.inline:
+            self._close_to(len(self.stack) - 1, "implied")
+        while term.item and self.top is not None and self.top.term.item:
+            self._close_to(len(self.stack) - 1, "implied")
+        whole = term.paragraph and content != "" and not scan.cut
+        if term.container and not whole and not _any_rule_holds(term, attrs):
+            self._open(term, attrs, content, scan.cut)
+        else:
+            self.sink.leaf(self._name(term), attrs, content, scan.at)
+            self.after_inline = term.inline
+
+    def _name(self, term: Term) -> str:
+        return term.name or self.scan.slice(self.scan.name_start, self.scan.name_end)
+
+    def _release_words(self, offset: int) -> None:
+        """Release text, unless all of it since the last tag is blank."""
+        scan = self.scan
+        if not self.in_text:
+            if offset <= self.blank_until:
+                return
+            if scan.all_blank(self.blank_until, offset):
+                self.blank_until = offset
+                return
+            self.in_text = True
+        self.release(offset)
+
+    def _consume_tag(self, inline: bool) -> None:
+        scan = self.scan
+        self._release_words(scan.at)
+        if inline and self.after_inline and scan.start < scan.at:
+            blanks = scan.slice(scan.start, scan.at)
+            if "\n" not in blanks and "\r" not in blanks:
+                self.release(scan.at)
+        scan.start = self.blank_until = scan.pos
+        self.in_text = self.after_inline = self.may_repeat = False
+
+    def _open(self, term: Term, attrs: Attrs, content: str, owes: bool) -> None:
+        self.check_depth(len(self.stack) + 1, term.name)
+        self.sink.open(term.name, attrs, content, self.scan.at)
+        self.stack.append(Frame(term, owes, content != ""))
+        self._aim()
+
+    def _close_to(self, depth: int, reason: Reason) -> None:
+        while len(self.stack) > depth:
+            frame = self.stack.pop()
+            self.sink.close(frame.term.name, reason)
+            self._aim()
+
+    def _aim(self) -> None:
+        """Tell the scanner what matters inside the innermost container."""
+        scan = self.scan
+        self.top = top = self.stack[-1] if self.stack else None
+        self.pairs = 0
+        scan.tag = None if top is None else top.term.name
+        scan.raw = self.in_text = top is not None and top.term.raw
+        if top is not None and top.term.raw:
+            scan.stops = _TAGS_AND_ESCAPES if top.term.escapes else _TAGS
+        else:
+            scan.stops = _TAGS_AND_PAIRS if top is not None and top.owes else _TAGS
+
+
+def _any_rule_holds(term: Term, attrs: Attrs) -> bool:
+    for rule in term.leaf_rules:
+        for key, test in rule:
+            if not _passes(attrs.get(key), test):
+                break
+        else:
+            return True
+    return False
+
+
+def _passes(value: object, test: str) -> bool:
+    if value is None:
+        return test == "absent"
+    return test == "present" or (bool(value) if test == "set" else value == test[1:] and test[0] == "=")

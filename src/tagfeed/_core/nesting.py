@@ -1,0 +1,78 @@
+"""What the two syntaxes share above their scanners: the read loop and the limits."""
+
+from tagfeed._errors import past_limit
+from tagfeed._events import Leaf
+
+from .sink import Sink
+from .window import Window
+
+
+class Nesting:
+    """Turns what a scanner finds into calls on a sink."""
+
+    window: Window
+    sink: Sink
+    max_buffer: int
+    max_depth: int
+    # The stream began inside a tag, and nothing but blanks has come since.
+    may_repeat: bool
+
+    def read(self, chunk: str) -> None:
+        window = self.window
+        window.load(chunk)
+        while True:
+            # The scanner never sees further than one character past what it may hold. So the
+            # limit trips at the same character however the stream is cut into chunks.
+            window.stop = min(window.end, window.start + self.max_buffer + 1)
+            self.advance(False)
+            if window.stop - window.start > self.max_buffer:
+                what = f"the text held from character {window.start} is still undecided"
+                raise past_limit("max_buffer", self.max_buffer, what)
+            if window.stop == window.end:
+                break
+        window.compact()
+        window.calm = window.start == window.end and not self.may_repeat and self.streams_text()
+
+    def finish(self) -> None:
+        window = self.window
+        if window.calm:
+            self.close_all()
+            return
+        window.stop = window.end
+        self.advance(True)
+        window.start = window.end
+        window.compact()
+        self.close_all()
+
+    def release(self, offset: int) -> None:
+        """Send on the text before `offset`."""
+        window = self.window
+        if offset > window.start:
+            text = window.slice(window.start, offset)
+            window.start = offset
+            if self.may_repeat and not text.isspace():
+                self.may_repeat = False
+            self.sink.text(text, window.tag)
+
+    def check_depth(self, depth: int, tag: str) -> None:
+        if depth > self.max_depth:
+            what = f"{tag!r} at character {self.window.at} is nested {depth} deep"
+            raise past_limit("max_depth", self.max_depth, what)
+
+    def begin_inside(self, tag: str) -> None:
+        """Open `tag` before any input, or raise ValueError."""
+        raise NotImplementedError
+
+    def advance(self, final: bool) -> None:
+        """Read up to `window.stop`, and release all that is decided."""
+        raise NotImplementedError
+
+    def streams_text(self) -> bool:
+        """Say whether plain text would be released at once."""
+        raise NotImplementedError
+
+    def close_all(self) -> None:
+        raise NotImplementedError
+
+    def pending(self) -> Leaf | None:
+        raise NotImplementedError

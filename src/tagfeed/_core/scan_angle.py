@@ -1,0 +1,218 @@
+"""Finds XML-like tags. Twin of `_native/scan_angle.pyx`."""
+
+import re
+from enum import Enum, auto
+
+from tagfeed._events import Attrs
+
+from .window import Lexicon, Stops, Window
+
+# The bits of a byte in `live`: where a word can begin a name that matters now. Shifted left by
+# WHOLE, the same bits say where it is such a name.
+MID_LINE, LINE_START, CLOSER = 1, 2, 4
+WHOLE = 3
+
+_BLANKS = " \t\n\r\f\v"
+_BLANK_RUN = re.compile(f"[{_BLANKS}]+")
+_NAME_RUN = re.compile(r"[A-Za-z0-9_:.-]+")
+_STRAY_RUN = re.compile(r"[^A-Za-z_/<>]+")
+_BARE_RUN = re.compile(f"[^{_BLANKS}<>]+")
+_QUOTED_RUN = re.compile(r"""[^"'>\r\n]+""")
+
+
+class State(Enum):
+    TEXT = auto()
+    NAME = auto()
+    GAP = auto()
+    SLASH = auto()
+    KEY = auto()
+    EQUALS = auto()
+    VALUE = auto()
+    BARE = auto()
+    QUOTED = auto()
+
+
+class Step(Enum):
+    NEXT = auto()  # Go on in the state now set.
+    WAIT = auto()  # The input ran out.
+    FOUND = auto()  # There is something to report.
+
+
+class AngleScanner(Window):
+    """Reports each stop character. A `<` is reported once it is a tag, or a broken one."""
+
+    __slots__ = (
+        "angle", "attrs", "closing", "content", "empty", "key", "live", "name", "open_quote",
+        "quote", "state", "word",
+    )  # fmt: skip
+
+    def __init__(self, lexicon: Lexicon, stops: Stops) -> None:
+        super().__init__(lexicon, stops)
+        self.state = State.TEXT
+        self.live = b""
+        self.name = -1
+        self.closing = self.empty = self.open_quote = False
+        self.attrs: Attrs = {}
+        self.content = ""
+        self.key: str | None = None  # None while reading the value of `<name=value>`.
+        self.word = 0  # Where the current name, key or value began.
+        self.quote = '"'
+        self.angle = -1  # The first `>` in the current quoted value.
+
+    def next(self, final: bool) -> bool:
+        """Scan to the next thing to report. Return False if the input ran out first."""
+        step = Step.NEXT
+        while step is Step.NEXT:
+            step = _STEPS[self.state](self)
+        if step is Step.WAIT and final and self.state is not State.TEXT:
+            step = self._line_ended() if self.state is State.QUOTED else self._report(False)
+        return step is Step.FOUND
+
+    def seek(self, offset: int) -> None:
+        self.state = State.TEXT
+        self.move(offset)
+
+    def settled(self) -> int:
+        """Return the offset before which no tag can still begin."""
+        return self.pos if self.state is State.TEXT else self.at
+
+    def past_name(self) -> bool:
+        return self.state is not State.TEXT and self.state is not State.NAME
+
+    def value_so_far(self) -> str | None:
+        if self.state is State.BARE or self.state is State.QUOTED:
+            return self.slice(self.word, self.pos)
+        return None
+
+    def _text(self) -> Step:
+        if not self.find(self.stops):
+            return Step.WAIT
+        self.at = self.pos
+        self.mark = self.char(self.pos)
+        if self.mark != "<":
+            self.pos += 1
+            return self._report(False)
+        self.closing = False
+        return self._begin(State.NAME, self.pos + 1)
+
+    def _name(self) -> Step:
+        char = self.skip(_NAME_RUN)
+        if char == "/" and self.pos == self.at + 1:
+            self.closing = True
+            return self._begin(State.NAME, self.pos + 1)
+        self.name = self.lookup(self.word, self.pos)
+        if self.name < 0 or not self._matters(self.live[self.name] >> (WHOLE if char else 0)):
+            self.state = State.TEXT
+            return Step.NEXT
+        if not char:
+            return Step.WAIT
+        self.attrs, self.content, self.key = {}, "", None
+        self.empty = self.open_quote = False
+        if char == "=" and not self.closing:
+            return self._begin(State.VALUE, self.pos + 1)
+        return self._begin(State.GAP, self.pos)
+
+    def _matters(self, bits: int) -> bool:
+        if self.closing:
+            return bool(bits & CLOSER)
+        return bool(bits & MID_LINE or (bits & LINE_START and self.solid_before(self.at) == "\n"))
+
+    def _gap(self) -> Step:
+        char = self.skip(_STRAY_RUN if self.attrs else _BLANK_RUN)
+        if not char:
+            return Step.WAIT
+        if char == ">":
+            return self._end(self.pos)
+        if char == "/":
+            return self._begin(State.SLASH, self.pos + 1)
+        if char == "_" or (char.isascii() and char.isalpha()):
+            return self._begin(State.KEY, self.pos)
+        return self._report(False)
+
+    def _slash(self) -> Step:
+        if self.pos == self.stop:
+            return Step.WAIT
+        if self.char(self.pos) != ">":
+            return self._stray()
+        self.empty = True
+        return self._end(self.pos)
+
+    def _key(self) -> Step:
+        if not self.skip(_NAME_RUN):
+            return Step.WAIT
+        self.key = self.slice(self.word, self.pos)
+        return self._begin(State.EQUALS, self.pos)
+
+    def _equals(self) -> Step:
+        char = self.skip(_BLANK_RUN)
+        if not char:
+            return Step.WAIT
+        return self._begin(State.VALUE, self.pos + 1) if char == "=" else self._stray()
+
+    def _value(self) -> Step:
+        char = self.skip(_BLANK_RUN)
+        if not char:
+            return Step.WAIT
+        if char not in "\"'":
+            return self._begin(State.BARE, self.pos)
+        self.quote, self.angle = char, -1
+        return self._begin(State.QUOTED, self.pos + 1)
+
+    def _bare(self) -> Step:
+        char = self.skip(_BARE_RUN)
+        if not char:
+            return Step.WAIT
+        if char == ">":
+            return self._end_in_value(self.pos)
+        self._store(self.pos)
+        return self._begin(State.GAP, self.pos)
+
+    def _quoted(self) -> Step:
+        while char := self.skip(_QUOTED_RUN):
+            if char == self.quote:
+                self._store(self.pos)
+                return self._begin(State.GAP, self.pos + 1)
+            if char in "\r\n":
+                return self._line_ended()
+            if char == ">" and self.angle < 0:
+                self.angle = self.pos
+            self.pos += 1
+        return Step.WAIT
+
+    def _line_ended(self) -> Step:
+        if self.angle < 0:
+            return self._report(False)
+        self.open_quote = True
+        return self._end_in_value(self.angle)
+
+    def _stray(self) -> Step:
+        """Words that are no attribute make prose of a tag, unless it has had an attribute."""
+        return self._begin(State.GAP, self.pos) if self.attrs else self._report(False)
+
+    def _store(self, end: int) -> None:
+        if self.key is None:
+            self.content = self.slice(self.word, end)
+        else:
+            self.attrs[self.key] = self.slice(self.word, end)
+
+    def _end_in_value(self, angle: int) -> Step:
+        self.empty = self.char_before(angle) == "/"
+        self._store(angle - self.empty)
+        return self._end(angle)
+
+    def _begin(self, state: State, offset: int) -> Step:
+        self.state = state
+        self.word = self.pos = offset
+        return Step.NEXT
+
+    def _end(self, angle: int) -> Step:
+        self.move(angle + 1)
+        return self._report(True)
+
+    def _report(self, is_tag: bool) -> Step:
+        self.state = State.TEXT
+        self.is_tag = is_tag
+        return Step.FOUND
+
+
+_STEPS = {state: getattr(AngleScanner, "_" + state.name.lower()) for state in State}

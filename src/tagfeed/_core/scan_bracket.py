@@ -1,0 +1,285 @@
+"""Finds square-bracket tags and their words. Twin of `_native/scan_bracket.pyx`."""
+
+import re
+from enum import Enum, auto
+
+from tagfeed._dialects.bracket import BLANKS, KEY, STRING
+
+from .window import Lexicon, Stops, Window
+
+# The bits of a byte in `kinds`.
+KNOWN, CONTAINER, ROW, INDEX = 1, 2, 4, 8
+
+_BLANK_RUN = re.compile(f"[{BLANKS}]+")
+_NAME_RUN = re.compile(r"[A-Za-z0-9_-]+")
+_WORD_RUN = re.compile(f"[^{BLANKS}]*")
+_UNQUOTED_RUN = re.compile(f'[^{BLANKS}"]*')
+_IN_TAG = Stops('"[])\r\n')
+_IN_STRING = Stops('"\\')
+
+
+class State(Enum):
+    TEXT = auto()
+    BRACKET = auto()
+    NAME = auto()
+    CLOSER = auto()
+    CLOSER_NAME = auto()
+    CLOSER_END = auto()
+    UNKNOWN = auto()
+    UNKNOWN_KEY = auto()
+    UNKNOWN_VALUE = auto()
+    WORDS = auto()
+    STRING = auto()
+
+
+class Step(Enum):
+    NEXT = auto()  # Go on in the state now set.
+    WAIT = auto()  # The input ran out.
+    FOUND = auto()  # There is something to report.
+
+
+class BracketScanner(Window):
+    """Reports each stop character. A `[` is reported once it is known to be a tag, or not."""
+
+    __slots__ = (
+        "closing", "colon", "cut", "depth", "glued", "kind", "kinds", "literal", "name",
+        "name_end", "name_start", "probe", "quote", "raw", "state", "strings", "unfinished",
+        "word_end", "word_start", "words_end",
+    )  # fmt: skip
+
+    def __init__(self, lexicon: Lexicon, stops: Stops, kinds: bytes) -> None:
+        super().__init__(lexicon, stops)
+        self.kinds = kinds
+        self.state = State.TEXT
+        self.raw = False
+        self.probe = 0  # The `[` being examined: the tag's own, or one inside it.
+        self.name = -1
+        self.name_start = self.name_end = self.words_end = 0
+        self.kind = self.depth = 0
+        self.closing = self.cut = self.unfinished = False
+        # The latest word.
+        self.word_start = self.word_end = 0
+        self.colon = -1  # The colon after its key.
+        self.strings = 0
+        self.quote = -1  # Where its only string begins, if that string ends the word.
+        self.glued = False  # Its value has another colon.
+        self.literal = False  # A string never closed, so no later quote opens one.
+
+    def next(self, final: bool) -> bool:
+        """Scan to the next thing to report. Return False if the input ran out first."""
+        while True:
+            step = _STEPS[self.state](self)
+            if step is Step.WAIT and final and self.state is not State.TEXT:
+                step = self._ran_out()
+            if step is not Step.NEXT:
+                return step is Step.FOUND
+
+    def seek(self, offset: int) -> None:
+        self.state = State.TEXT
+        self.move(offset)
+
+    def settled(self) -> int:
+        """Return the offset before which no tag can still begin."""
+        return self.pos if self.state is State.TEXT else self.at
+
+    def words_so_far(self) -> str | None:
+        if self.state is State.WORDS or self.state is State.STRING:
+            return self.slice(self.name_end, self.pos) + '"' * (self.state is State.STRING)
+        if self.state is not State.TEXT and self.probe != self.at:
+            return self.slice(self.name_end, self.probe)
+        return None
+
+    def all_blank(self, start: int, end: int) -> bool:
+        return not self.slice(start, end).strip(BLANKS)
+
+    def _text(self) -> Step:
+        if not self.find(self.stops):
+            return Step.WAIT
+        self.at = self.probe = self.pos
+        self.mark = self.char(self.pos)
+        if self.mark != "[" or self.raw:
+            return self._report(False, self.pos + 1)
+        self.closing = self.cut = self.unfinished = False
+        return self._begin(State.BRACKET, self.pos + 1)
+
+    def _bracket(self) -> Step:
+        if self.pos == self.stop:
+            return Step.WAIT
+        char = self.char(self.pos)
+        if char == "/":
+            return self._begin(State.CLOSER, self.pos + 1)
+        return self._begin(State.NAME, self.pos) if _is_letter(char) else self._not_a_tag()
+
+    def _name(self) -> Step:
+        char = self.skip(_NAME_RUN)
+        if not char:
+            return Step.WAIT
+        name = self.lookup(self.probe + 1, self.pos)
+        kind = self.kinds[name] if name >= 0 else 0
+        if char not in BLANKS and not (kind & KNOWN and char in "[]"):
+            return self._not_a_tag()
+        if kind & INDEX and char == "]" and _is_alnum(self.char_before(self.probe)):
+            return self._not_a_tag()
+        if self.probe != self.at:
+            return self._inner_tag() if kind & KNOWN else self._not_a_tag()
+        self.name, self.kind, self.depth = name, kind, 0
+        self.name_start, self.name_end = self.at + 1, self.pos
+        return self._begin(State.WORDS if kind & KNOWN else State.UNKNOWN, self.pos)
+
+    def _closer(self) -> Step:
+        char = self.skip(_BLANK_RUN)
+        if not char:
+            return Step.WAIT
+        if self.probe == self.at:
+            self.name_start = self.pos
+        return self._begin(State.CLOSER_NAME, self.pos) if _is_letter(char) else self._not_a_tag()
+
+    def _closer_name(self) -> Step:
+        if not self.skip(_NAME_RUN):
+            return Step.WAIT
+        if self.probe == self.at:
+            self.name_end = self.pos
+        return self._begin(State.CLOSER_END, self.pos)
+
+    def _closer_end(self) -> Step:
+        char = self.skip(_BLANK_RUN)
+        if not char:
+            return Step.WAIT
+        if char != "]":
+            return self._not_a_tag()
+        if self.probe != self.at:
+            return self._inner_tag()
+        self.closing = True
+        self.name = self.lookup(self.name_start, self.name_end)
+        return self._report(True, self.pos + 1)
+
+    def _unknown(self) -> Step:
+        char = self.skip(_BLANK_RUN)
+        if not char:
+            return Step.WAIT
+        return self._begin(State.UNKNOWN_KEY, self.pos) if "a" <= char <= "z" else self._not_a_tag()
+
+    def _unknown_key(self) -> Step:
+        char = self.skip(_NAME_RUN)
+        if not char:
+            return Step.WAIT
+        return self._begin(State.UNKNOWN_VALUE, self.pos + 1) if char == ":" else self._not_a_tag()
+
+    def _unknown_value(self) -> Step:
+        ahead = self.slice(self.pos, min(self.pos + 2, self.stop))
+        if ahead in ("", "/"):
+            return Step.WAIT
+        if ahead == "//" or ahead[0] in BLANKS or ahead[0] in ":]":
+            return self._not_a_tag()
+        return self._begin(State.WORDS, self.pos)
+
+    def _words(self) -> Step:
+        while self.find(_IN_TAG):
+            char = self.char(self.pos)
+            if char == '"':
+                if not "0" <= self.char_before(self.pos) <= "9":
+                    if self.pos + 1 == self.stop:
+                        return Step.WAIT
+                    if self.char(self.pos + 1) != "]":
+                        return self._begin(State.STRING, self.pos + 1)
+            elif char == "]":
+                if not self.depth:
+                    self.words_end = self.pos
+                    return self._report(True, self.pos + 1)
+                self.depth -= 1
+            elif self.kind & ROW:
+                self.depth += char == "["
+            elif char == "[":
+                self.probe = self.pos
+                return self._begin(State.BRACKET, self.pos + 1)
+            else:
+                self.depth = 0
+            self.pos += 1
+        return Step.WAIT
+
+    def _string(self) -> Step:
+        while self.find(_IN_STRING):
+            if self.char(self.pos) == '"':
+                return self._begin(State.WORDS, self.pos + 1)
+            if self.pos + 1 == self.stop:
+                break
+            self.pos += 2
+        return Step.WAIT
+
+    def _inner_tag(self) -> Step:
+        if not self.kind & CONTAINER:
+            return self._begin(State.WORDS, self.probe + 1)
+        self.cut = True
+        self.words_end = self.probe
+        return self._report(True, self.probe)
+
+    def _not_a_tag(self) -> Step:
+        if self.probe == self.at:
+            return self._report(False, self.at + 1)
+        self.depth += 1
+        return self._begin(State.WORDS, self.probe + 1)
+
+    def _ran_out(self) -> Step:
+        if self.state is not State.WORDS and self.state is not State.STRING:
+            return self._not_a_tag()
+        self.unfinished = True
+        return self._report(True, self.stop)
+
+    def _begin(self, state: State, offset: int) -> Step:
+        self.state = state
+        self.move(offset)
+        return Step.NEXT
+
+    def _report(self, is_tag: bool, offset: int) -> Step:
+        self.is_tag = is_tag
+        self.seek(offset)
+        return Step.FOUND
+
+    def first_word(self) -> None:
+        """Make ready to read the words from `name_end` to `words_end`."""
+        self.word_end = self.name_end
+        self.literal = False
+        if self.name_end < self.base:
+            self._reach(self.name_end)
+
+    def next_word(self) -> bool:
+        view, base = self.view, self.base
+        start, limit = self.word_end - base, self.words_end - base
+        if blanks := _BLANK_RUN.match(view, start, limit):
+            start = blanks.end()
+        if start == limit:
+            return False
+        key = KEY.match(view, start, limit)
+        colon = key.end() if key and view.startswith(":", key.end(), limit) else -1
+        self.strings = 0
+        end = start
+        opened = closed = -1
+        while True:
+            run = (_WORD_RUN if self.literal else _UNQUOTED_RUN).match(view, end, limit)
+            end = run.end() if run else end
+            if not view.startswith('"', end, limit):
+                break
+            string = STRING.match(view, end, limit)
+            if string and string[2]:
+                self.strings += 1
+                opened, closed = string.span()
+                end = closed
+            else:
+                self.literal = string is not None
+                end += 1
+        self.word_start, self.word_end = base + start, base + end
+        self.colon = base + colon if colon >= 0 else -1
+        self.quote = base + opened if self.strings == 1 and closed == end else -1
+        self.glued = colon >= 0 and view.find(":", colon + 1, end) >= 0
+        return True
+
+
+def _is_letter(char: str) -> bool:
+    return char.isascii() and char.isalpha()
+
+
+def _is_alnum(char: str) -> bool:
+    return char.isascii() and char.isalnum()
+
+
+_STEPS = {state: getattr(BracketScanner, "_" + state.name.lower()) for state in State}

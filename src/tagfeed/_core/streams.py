@@ -1,0 +1,185 @@
+"""Runs a stream of chunks through anything that has `feed` and `end`."""
+
+from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
+from inspect import isawaitable
+from typing import Any, Protocol, TypeVar
+
+from tagfeed._dialects.base import Dialect
+from tagfeed._errors import LimitError
+from tagfeed._events import Event
+from tagfeed._sdk import text_of
+
+from .parser import MAX_BUFFER, MAX_DEPTH, Parser
+
+T = TypeVar("T")
+
+
+class Stage(Protocol[T]):
+    """A parser, or a layer over one."""
+
+    def feed(self, chunk: str | bytes, /) -> list[T]: ...
+
+    def end(self) -> list[T]: ...
+
+
+class Pump:
+    """Feeds a stage, and keeps any error back until all that came before it is delivered."""
+
+    def __init__(self, stage: Stage[Any]) -> None:
+        self.feed = stage.feed
+        self.end = stage.end
+        self.half = ""  # The first half of a surrogate pair, from the end of the last chunk.
+        self.error: Exception | None = None
+        self.over = False
+
+    def push(self, chunk: Any) -> list[Any]:
+        try:
+            if type(chunk) is not str or self.half or _ends_in_half(chunk):
+                chunk = self._adapt(chunk)
+            return self.feed(chunk)
+        except LimitError as error:
+            return self._stop(error)
+
+    def _adapt(self, chunk: object) -> Any:
+        if isinstance(chunk, bytes | bytearray | memoryview):
+            return chunk
+        text = str.__str__(chunk if isinstance(chunk, str) else text_of(chunk))
+        if self.half and text:
+            pair = (self.half + text[0]).encode("utf-16-le", "surrogatepass")
+            text = pair.decode("utf-16-le", "surrogatepass") + text[1:]
+            self.half = ""
+        if _ends_in_half(text):
+            self.half = text[-1:]
+            return text[:-1]
+        return text
+
+    def finish(self) -> list[Any]:
+        if self.over:
+            return []
+        items = []
+        try:
+            if self.half:
+                items = self.feed(self.half)
+            return items + self.end()
+        except LimitError as error:
+            return items + self._stop(error)
+
+    def _stop(self, error: LimitError) -> list[Any]:
+        self.over = True
+        self.error = self.error or error
+        items, error.events = error.events, []
+        return items
+
+
+def _ends_in_half(text: str) -> bool:
+    return len(text) > 0 and 0xD800 <= ord(text[len(text) - 1]) <= 0xDBFF
+
+
+def _is_one_chunk(chunks: object) -> bool:
+    return isinstance(chunks, str | bytes | bytearray)
+
+
+def drive(chunks: Iterable[Any], stage: Stage[T]) -> Generator[T, None, None]:
+    """Yield what `stage` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
+    if _is_one_chunk(chunks):
+        chunks = (chunks,)
+    elif isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
+        raise TypeError("this stream is asynchronous: use the async form, such as aevents()")
+    items = _drive(chunks, iter(chunks), Pump(stage))
+    next(items)  # Enter its `try`, so that closing it unread still closes the source.
+    return items
+
+
+def _drive(source: object, chunks: Any, pump: Pump) -> Generator[Any, None, None]:
+    drained = False
+    try:
+        yield None
+        while not pump.over:
+            try:
+                chunk = next(chunks, pump)
+                if chunk is pump:
+                    drained = True
+                    break
+                items = pump.push(chunk)
+            except Exception as error:
+                pump.error = error
+                break
+            for item in items:
+                yield item
+        for item in pump.finish():
+            yield item
+        if pump.error is not None:
+            raise pump.error
+    finally:
+        pump.error = None
+        if not drained:
+            for close in _closers(source, chunks, ("close",)):
+                close()
+
+
+def adrive(chunks: AsyncIterable[Any], stage: Stage[T]) -> AsyncGenerator[T, None]:
+    """The same as `drive`, for an asynchronous stream."""
+    if not isinstance(chunks, AsyncIterable):
+        kind = type(chunks).__name__
+        raise TypeError(f"a {kind} is not asynchronous: use the plain form, such as events()")
+    return _adrive(chunks, aiter(chunks), Pump(stage))
+
+
+async def _adrive(source: object, chunks: Any, pump: Pump) -> AsyncGenerator[Any, None]:
+    drained = False
+    try:
+        while not pump.over:
+            try:
+                items = pump.push(await chunks.__anext__())
+            except StopAsyncIteration:
+                drained = True
+                break
+            except Exception as error:
+                pump.error = error
+                break
+            for item in items:
+                yield item
+        for item in pump.finish():
+            yield item
+        if pump.error is not None:
+            raise pump.error
+    finally:
+        pump.error = None
+        if not drained:
+            for close in _closers(source, chunks, ("aclose", "close")):
+                closing = close()
+                if isawaitable(closing):
+                    await closing
+
+
+def _closers(source: object, iterator: object, names: tuple[str, ...]) -> list[Any]:
+    """Return the methods that close an iterator and the stream that it came from."""
+    closers = []
+    for each in [iterator] if iterator is source else [iterator, source]:
+        closers += [getattr(each, name) for name in names if hasattr(each, name)][:1]
+    return closers
+
+
+def events(
+    chunks: Iterable[Any],
+    dialect: Dialect,
+    *,
+    inside: str | None = None,
+    max_buffer: int = MAX_BUFFER,
+    max_depth: int = MAX_DEPTH,
+) -> Generator[Event, None, None]:
+    """Yield the events of a stream of `str`, `bytes` or SDK chunks, those of `end()` included."""
+    return drive(chunks, Parser(dialect, inside=inside, max_buffer=max_buffer, max_depth=max_depth))
+
+
+def aevents(
+    chunks: AsyncIterable[Any],
+    dialect: Dialect,
+    *,
+    inside: str | None = None,
+    max_buffer: int = MAX_BUFFER,
+    max_depth: int = MAX_DEPTH,
+) -> AsyncGenerator[Event, None]:
+    """The same as `events`, for an asynchronous stream."""
+    parser = Parser(dialect, inside=inside, max_buffer=max_buffer, max_depth=max_depth)
+    return adrive(chunks, parser)

@@ -1,0 +1,65 @@
+"""A bracket dialect as lookup tables: what each word of its vocabulary means."""
+
+from tagfeed._dialects.bracket import BracketDialect, Component
+
+from . import scan_bracket
+from .window import Lexicon
+
+
+class Term:
+    """One word. As a tag it has the traits of its `Component`, or for an alias, its target's."""
+
+    def __init__(self, word: str, component: Component) -> None:
+        self.word = word
+        self.boolean = False
+        self.alias_attrs: tuple[tuple[str, str], ...] = ()
+        self.name = component.name
+        self.container = component.container
+        self.leaf_rules = component.leaf_rules
+        self.raw = component.raw
+        self.escapes = component.escapes
+        self.prose = component.prose
+        self.inline = component.inline
+        self.paragraph = component.paragraph
+        self.item = component.item
+        self.row = component.row
+        self.variants = component.variants
+
+
+class Terms:
+    """All the tables for one dialect."""
+
+    def __init__(self, dialect: BracketDialect) -> None:
+        components = {each.name: each for each in dialect.components}
+        aliases = {alias.name: alias for alias in dialect.aliases}
+        variants = {word for each in dialect.components for word in each.variants}
+        words = sorted({*components, *aliases, *variants, *dialect.booleans, *dialect.keys})
+        unknown = Component("")
+        self.keys = dialect.keys
+        self.lexicon = Lexicon(words, False)
+        self.unknown = Term("", unknown)
+        self.every: list[Term] = []
+        kinds = []
+        for word in words:
+            alias = aliases.get(word)
+            component = components.get(alias.target if alias else word, unknown)
+            term = Term(word, component)
+            term.boolean = word in dialect.booleans
+            term.alias_attrs = alias.attrs if alias else ()
+            self.every.append(term)
+            kinds.append(
+                scan_bracket.KNOWN * (component is not unknown)
+                | scan_bracket.CONTAINER * component.container
+                | scan_bracket.ROW * component.row
+                | scan_bracket.INDEX * (alias or component).index
+            )
+        self.kinds = bytes(kinds)
+
+    def numbered(self, number: int) -> Term:
+        return self.unknown if number < 0 else self.every[number]
+
+    def container_named(self, name: str) -> Term:
+        for term in self.every:
+            if term.word == name and term.container:
+                return term
+        raise ValueError(f"inside={name!r} is not a container of this dialect")

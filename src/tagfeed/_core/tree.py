@@ -1,0 +1,125 @@
+"""Builds a tree of nodes from a text or from events."""
+
+from collections.abc import Iterable
+
+from tagfeed._dialects.base import Dialect
+from tagfeed._errors import LimitError, TagfeedError
+from tagfeed._events import Attrs, Close, Event, Leaf, Node, Notice, Open, Reason, Text
+
+from . import make, parser
+from .sink import Sink
+from .window import Gate
+
+
+class TreeSink(Sink):
+    """Hangs each node under its parent as it is read."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Node | str] = []
+        self.slot = self.nodes  # The children of the innermost open node.
+        self.stack: list[Node] = []
+        # Text to join to the string that ends the slot. Joining piece by piece would be quadratic.
+        self.pieces: list[str] | None = None
+
+    def join_text(self) -> None:
+        if self.pieces is not None:
+            self.slot[-1] = "".join(self.pieces)
+            self.pieces = None
+
+    def text(self, text: str, tag: str | None) -> None:
+        if self.pieces is not None:
+            self.pieces.append(text)
+            return
+        last = self.slot[-1] if self.slot else None
+        if isinstance(last, str):
+            self.pieces = [last, text]
+        else:
+            self.slot.append(text)
+
+    def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
+        self.join_text()
+        children: list[Node | str] = []
+        node = make.node(tag, attrs, content, children, None)
+        self.slot.append(node)
+        self.stack.append(node)
+        self.slot = children
+
+    def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
+        self.join_text()
+        self.slot.append(make.node(tag, attrs, content, [], "explicit"))
+
+    def close(self, tag: str, reason: Reason) -> None:
+        self.join_text()
+        self.stack.pop().end = reason
+        self.slot = self.stack[-1].children if self.stack else self.nodes
+
+    def notice(self, code: str, message: str, offset: int) -> None:
+        """A tree has no place for notices."""
+
+
+class TreeBuilder(Gate):
+    """Grows a tree from events. It can be read at any moment."""
+
+    def __init__(self) -> None:
+        self._tree = TreeSink()
+
+    @property
+    def nodes(self) -> list[Node | str]:
+        """The top-level nodes so far."""
+        self._enter()
+        try:
+            self._tree.join_text()
+            return self._tree.nodes
+        finally:
+            self._leave()
+
+    def feed(self, events: Iterable[Event], /) -> None:
+        """Add events to the tree."""
+        for event in events:
+            self._enter()
+            try:
+                self._add(event)
+            finally:
+                self._leave()
+
+    def _add(self, event: object) -> None:
+        tree = self._tree
+        if isinstance(event, Text):
+            tree.text(event.text, None)
+        elif isinstance(event, Open):
+            tree.open(event.tag, event.attrs, event.content, 0)
+        elif isinstance(event, Leaf):
+            tree.leaf(event.tag, event.attrs, event.content, 0)
+        elif isinstance(event, Close):
+            if not tree.stack:
+                raise TagfeedError(f"{event!r} has no Open before it")
+            tree.close(event.tag, event.reason)
+        elif not isinstance(event, Notice):
+            raise TypeError(f"expected an event, not {type(event).__name__}")
+
+
+def parse(
+    text: str | bytes,
+    dialect: Dialect,
+    *,
+    inside: str | None = None,
+    max_buffer: int = parser.MAX_BUFFER,
+    max_depth: int = parser.MAX_DEPTH,
+) -> list[Node | str]:
+    """Parse a whole text into its top-level nodes and strings."""
+    if type(text) is str:
+        tree = TreeSink()
+        nesting = parser.start(dialect, tree, inside, max_buffer, max_depth)
+        try:
+            nesting.read(text)
+            nesting.finish()
+        except LimitError:
+            pass  # The error must carry events, so it is raised again by the route below.
+        else:
+            tree.join_text()
+            return tree.nodes
+    reader = parser.Parser(dialect, inside=inside, max_buffer=max_buffer, max_depth=max_depth)
+    builder = TreeBuilder()
+    builder.feed(reader.feed(text))
+    builder.feed(reader.end())
+    return builder.nodes

@@ -1,0 +1,177 @@
+"""The part of the stream that the parser can still see. Twin of `_native/window.pyx`.
+
+Every offset counts characters from the start of the stream.
+"""
+
+import re
+
+from tagfeed._errors import in_use
+from tagfeed._events import Event
+
+from . import make
+
+INDENT = " \t\r"
+
+
+class Stops:
+    """The ASCII characters at which a scan stops."""
+
+    __slots__ = ("search",)
+
+    def __init__(self, characters: str) -> None:
+        self.search = re.compile(f"[{re.escape(characters)}]").search
+
+
+class Lexicon:
+    """Numbers a list of ASCII words."""
+
+    __slots__ = ("any_case", "numbers")
+
+    def __init__(self, words: list[str], any_case: bool) -> None:
+        self.numbers = {word: number for number, word in enumerate(words)}
+        self.any_case = any_case
+
+
+class Window:
+    """Held text, then the latest chunk.
+
+    Text before `start` has been released, and the scan has reached `pos`. It may read up to
+    `stop`, though input has arrived up to `end`.
+    """
+
+    __slots__ = (
+        "at", "base", "calm", "earlier", "end", "is_tag", "last", "lexicon", "mark", "pos",
+        "solid", "start", "stop", "stops", "tag", "view",
+    )  # fmt: skip
+
+    def __init__(self, lexicon: Lexicon, stops: Stops) -> None:
+        self.lexicon = lexicon
+        self.stops = stops
+        self.start = self.pos = self.stop = self.end = 0
+        # `view` begins at `base`. Held text before that stays in pieces, so that a long hold is
+        # not copied for each chunk.
+        self.view = ""
+        self.base = 0
+        self.earlier: list[str] = []
+        # The last character that was dropped, and the last one that was not indentation.
+        self.last = self.solid = "\n"
+        # While calm, a chunk with no stop in it is plain text inside `tag`.
+        self.calm = False
+        self.tag: str | None = None
+        # The latest find: a stop character at `at`, and whether it began a whole tag.
+        self.at = 0
+        self.mark = "\0"
+        self.is_tag = False
+
+    def load(self, chunk: str) -> None:
+        if self.view:
+            scanned = self.pos - self.base
+            if scanned:
+                self.earlier.append(self.view[:scanned])
+            self.view = self.view[scanned:] + chunk
+            self.base = self.pos
+        else:
+            self.view = chunk
+            self.base = self.start = self.pos = self.end
+        self.end += len(chunk)
+
+    def compact(self) -> None:
+        """Drop what has been released."""
+        if self.start >= self.base:
+            self.last, self.solid = self.char_before(self.start), self.solid_before(self.start)
+            self.view = self.view[self.start - self.base :]
+            self.base = self.start
+            self.earlier.clear()
+
+    def _reach(self, offset: int) -> None:
+        """Extend the view back to `offset`."""
+        pieces = [self.view]
+        while self.base > offset:
+            pieces.append(self.earlier.pop())
+            self.base -= len(pieces[-1])
+        if surplus := offset - self.base:
+            self.earlier.append(pieces[-1][:surplus])
+            pieces[-1] = pieces[-1][surplus:]
+        self.view = "".join(reversed(pieces))
+        self.base = offset
+
+    def move(self, offset: int) -> None:
+        if offset < self.base:
+            self._reach(offset)
+        self.pos = offset
+
+    def slice(self, start: int, end: int) -> str:
+        if start < self.base:
+            self._reach(start)
+        return self.view[start - self.base : end - self.base]
+
+    def char(self, offset: int) -> str:
+        if offset < self.base:
+            self._reach(offset)
+        return self.view[offset - self.base]
+
+    def char_before(self, offset: int) -> str:
+        if offset < self.base:
+            self._reach(offset)
+        if offset > self.base:
+            return self.view[offset - self.base - 1]
+        return self.earlier[-1][-1] if self.earlier else self.last
+
+    def solid_before(self, offset: int) -> str:
+        """Return the last character before `offset` that is not indentation."""
+        if offset < self.base:
+            self._reach(offset)
+        for index in range(offset - self.base - 1, -1, -1):
+            if self.view[index] not in INDENT:
+                return self.view[index]
+        for piece in reversed(self.earlier):
+            if solid := piece.rstrip(INDENT):
+                return solid[-1]
+        return self.solid
+
+    def lookup(self, start: int, end: int) -> int:
+        """Return the lexicon's number for a word, or -1."""
+        word = self.slice(start, end)
+        return self.lexicon.numbers.get(word.lower() if self.lexicon.any_case else word, -1)
+
+    def find(self, stops: Stops) -> bool:
+        """Move to the next stop character, or else to `stop`."""
+        found = stops.search(self.view, self.pos - self.base, self.stop - self.base)
+        self.pos = self.base + found.start() if found else self.stop
+        return found is not None
+
+    def skip(self, run: re.Pattern[str]) -> str:
+        """Move past a run. Return the character after it, or "" at `stop`."""
+        limit = self.stop - self.base
+        found = run.match(self.view, self.pos - self.base, limit)
+        index = found.end() if found else self.pos - self.base
+        self.pos = self.base + index
+        return self.view[index] if index < limit else ""
+
+
+class Gate:
+    """The way in to a window: one caller at a time, and a short cut for plain text."""
+
+    __slots__ = ("_busy", "_window")
+    _busy: bool
+    _window: Window
+
+    def _enter(self) -> None:
+        if getattr(self, "_busy", False):
+            raise in_use()
+        self._busy = True
+
+    def _leave(self) -> None:
+        self._busy = False
+
+    def _skim(self, chunk: object) -> list[Event] | None:
+        """Return the one event for a chunk that is plain text, or None if it needs a scan."""
+        window = self._window
+        if not (window.calm and type(chunk) is str and chunk) or window.stops.search(chunk):
+            return None
+        window.end += len(chunk)
+        window.last = solid = chunk[-1]
+        if solid in INDENT:
+            solid = chunk.rstrip(INDENT)[-1:] or window.solid
+        window.solid = solid
+        return [make.text(chunk, window.tag)]

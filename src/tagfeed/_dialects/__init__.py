@@ -1,0 +1,1 @@
+"""Dialects: which tags exist, as data."""

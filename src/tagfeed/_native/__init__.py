@@ -1,0 +1,1 @@
+"""The compiled engine: the Cython scanners, and C declarations for the shared Python modules."""

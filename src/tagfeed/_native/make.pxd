@@ -1,0 +1,5 @@
+cdef object text(object value, object tag)
+cdef object opener(object tag, object attrs, object content)
+cdef object leaf(object tag, object attrs, object content)
+cdef object closer(object tag, object reason)
+cdef object node(object tag, object attrs, object content, object children, object end)

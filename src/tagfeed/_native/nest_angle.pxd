@@ -1,0 +1,52 @@
+cimport cython
+
+from .code_spans cimport CodeSpans
+from .nesting cimport Nesting
+from .places cimport Place, Places
+from .scan_angle cimport AngleScanner
+from .window cimport Offset, Stops
+
+cdef Stops _TAGS, _TAGS_AND_LINES, _PROSE, _PROSE_AND_LINES, _CODE, _CODE_AND_LINES
+
+
+cdef class AngleNesting(Nesting):
+    cdef AngleScanner scan
+    cdef Places places
+    cdef Place place
+    cdef CodeSpans code
+    cdef Offset broken_until
+    cdef dict attrs
+    cdef list mentions, readings
+    cdef object doubt
+
+    @cython.locals(place=Place)
+    cdef begin_inside(self, str tag)
+    cdef advance(self, bint final)
+    cdef bint streams_text(self) except -1
+    cdef close_all(self)
+    @cython.locals(place=Place)
+    cdef pending(self)
+    cdef _on_mark(self)
+    cdef _read_inside_broken_tag(self)
+    cdef bint _drops_repeat(self) except -1
+    @cython.locals(place=Place)
+    cdef _on_tag(self)
+    cdef _on_tag_out_of_place(self)
+    cdef bint _needs_next_char(self) except -1
+    cdef _on_closer_in_body(self)
+    @cython.locals(place=Place)
+    cdef _on_opener_in_body(self)
+    cdef bint _continues(self) except -1
+    cdef bint _after_quote(self) except -1
+    cdef bint _between_quotes(self) except -1
+    cdef _hold(self, reason)
+    cdef bint _closer_was_missing(self) except -1
+    cdef _read_again(self, doubt, evidence, end)
+    cdef _end_at_doubt(self, doubt)
+    cdef _consume_tag(self)
+    cdef _open(self, Place place, dict attrs, str content)
+    cdef _close_to(self, Place outer, str reason)
+    cdef _aim(self)
+
+
+cdef _attribute(dict attrs, str key)

@@ -1,0 +1,54 @@
+cimport cython
+
+from . cimport words
+from .nesting cimport Nesting
+from .scan_bracket cimport BracketScanner
+from .sink cimport Sink
+from .terms cimport Term, Terms
+from .window cimport Offset, Stops
+
+cdef Stops _TAGS, _TAGS_AND_PAIRS, _TAGS_AND_ESCAPES, _TAG_END
+
+
+@cython.final
+@cython.no_gc
+cdef class Frame:
+    cdef Term term
+    cdef bint owes, worded
+
+
+cdef class BracketNesting(Nesting):
+    cdef BracketScanner scan
+    cdef Terms terms
+    cdef list stack
+    cdef Frame top
+    cdef bint in_text, after_inline
+    cdef Offset blank_until, pairs, overruns
+
+    cdef begin_inside(self, str tag)
+    cdef advance(self, bint final)
+    cdef bint streams_text(self) except -1
+    cdef close_all(self)
+    cdef pending(self)
+    cdef _on_mark(self)
+    @cython.locals(frame=Frame)
+    cdef bint _on_mark_in_raw(self, bint final) except -1
+    @cython.locals(frame=Frame)
+    cdef _on_closer(self)
+    cdef bint _ends_at_first_bracket(self) except -1
+    cdef Offset _tag_end(self, Offset start) except -1
+    @cython.locals(repeats=bint, whole=bint)
+    cdef _on_opener(self)
+    cdef str _name(self, Term term)
+    cdef _release_words(self, Offset offset)
+    cdef _consume_tag(self, bint inline)
+    cdef _open(self, Term term, dict attrs, str content, bint owes)
+    @cython.locals(frame=Frame)
+    cdef _close_to(self, Py_ssize_t depth, str reason)
+    @cython.locals(top=Frame)
+    cdef _aim(self)
+
+
+@cython.locals(rule=tuple)
+cdef bint _any_rule_holds(Term term, dict attrs) except -1
+cdef bint _passes(value, str test) except -1

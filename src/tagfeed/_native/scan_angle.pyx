@@ -1,0 +1,212 @@
+"""Finds XML-like tags. Twin of `_core/scan_angle.py`."""
+
+cimport cython
+
+from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, Lexicon, Stops, is_a
+
+cdef enum:
+    IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
+
+
+@cython.final
+@cython.no_gc
+cdef class AngleScanner(Window):
+    """Reports each stop character. A `<` is reported once it is a tag, or a broken one."""
+
+    def __init__(self, Lexicon lexicon not None, Stops stops not None, /):
+        self.setup(lexicon, stops)
+
+    cdef bint next(self, bint final) except -1:
+        """Scan to the next thing to report. Return False if the input ran out first."""
+        cdef Step step = NEXT
+        while step == NEXT:
+            if self.state == TEXT:
+                step = text(self)
+            elif self.state == NAME:
+                step = name(self)
+            elif self.state == GAP:
+                step = gap(self)
+            elif self.state == SLASH:
+                step = slash(self)
+            elif self.state == KEY:
+                step = key(self)
+            elif self.state == EQUALS:
+                step = equals(self)
+            elif self.state == VALUE:
+                step = value(self)
+            elif self.state == BARE:
+                step = bare(self)
+            else:
+                step = quoted(self)
+        if step == WAIT and final and self.state != TEXT:
+            step = line_ended(self) if self.state == QUOTED else report(self, False)
+        return step == FOUND
+
+    cdef str value_so_far(self):
+        if self.state == BARE or self.state == QUOTED:
+            return self.slice(self.word, self.pos)
+        return None
+
+
+cdef inline Step text(AngleScanner scan) noexcept:
+    if not scan.find(scan.stops):
+        return WAIT
+    scan.at = scan.pos
+    scan.mark = <Py_UCS4>scan.read(scan.pos)
+    if scan.mark != "<":
+        scan.pos += 1
+        return report(scan, False)
+    scan.closing = False
+    scan.prefix = 1
+    return begin(scan, NAME, scan.pos + 1)
+
+
+cdef inline Step name(AngleScanner scan) except ERROR:
+    cdef uint32_t char = 0
+    cdef bint whole = False
+    while scan.prefix and scan.pos < scan.stop:
+        char = scan.read(scan.pos)
+        if not is_a(char, IN_NAME):
+            whole = True
+            break
+        scan.prefix = scan.lexicon.step(scan.prefix, char)
+        scan.pos += 1
+    if char == c"/" and scan.pos == scan.at + 1:
+        scan.closing = True
+        return begin(scan, NAME, scan.pos + 1)
+    scan.name = scan.lexicon.numbers[scan.prefix]
+    if scan.name < 0 or not matters(scan, scan.live[scan.name] >> (WHOLE if whole else 0)):
+        scan.state = TEXT
+        return NEXT
+    if not whole:
+        return WAIT
+    scan.attrs, scan.content, scan.key = {}, "", None
+    scan.empty = scan.open_quote = False
+    if char == c"=" and not scan.closing:
+        return begin(scan, VALUE, scan.pos + 1)
+    return begin(scan, GAP, scan.pos)
+
+
+cdef inline bint matters(AngleScanner scan, int bits) except -1:
+    if scan.closing:
+        return bits & CLOSER != 0
+    return bits & MID_LINE != 0 or (bits & LINE_START != 0 and scan.solid_before(scan.at) == "\n")
+
+
+cdef Step gap(AngleScanner scan) except ERROR:
+    cdef uint32_t char
+    while scan.skip(BLANK):
+        char = scan.read(scan.pos)
+        if char == c">":
+            return end(scan, scan.pos)
+        if char == c"/":
+            return begin(scan, SLASH, scan.pos + 1)
+        if char == c"_" or is_a(char, LETTER):
+            return begin(scan, KEY, scan.pos)
+        if char == c"<" or not scan.attrs:
+            return report(scan, False)
+        scan.pos += 1
+    return WAIT
+
+
+cdef Step slash(AngleScanner scan) except ERROR:
+    if scan.pos == scan.stop:
+        return WAIT
+    if scan.read(scan.pos) != c">":
+        return stray(scan)
+    scan.empty = True
+    return end(scan, scan.pos)
+
+
+cdef Step key(AngleScanner scan) except ERROR:
+    if not scan.skip(IN_NAME):
+        return WAIT
+    scan.key = scan.slice(scan.word, scan.pos)
+    return begin(scan, EQUALS, scan.pos)
+
+
+cdef Step equals(AngleScanner scan) except ERROR:
+    if not scan.skip(BLANK):
+        return WAIT
+    return begin(scan, VALUE, scan.pos + 1) if scan.read(scan.pos) == c"=" else stray(scan)
+
+
+cdef Step value(AngleScanner scan) noexcept:
+    if not scan.skip(BLANK):
+        return WAIT
+    cdef uint32_t char = scan.read(scan.pos)
+    if char != c'"' and char != c"'":
+        return begin(scan, BARE, scan.pos)
+    scan.quote, scan.angle = char, -1
+    return begin(scan, QUOTED, scan.pos + 1)
+
+
+cdef Step bare(AngleScanner scan) except ERROR:
+    cdef uint32_t char
+    while scan.pos < scan.stop:
+        char = scan.read(scan.pos)
+        if char == c">":
+            return end_in_value(scan, scan.pos)
+        if char == c"<" or is_a(char, BLANK):
+            store(scan, scan.pos)
+            return begin(scan, GAP, scan.pos)
+        scan.pos += 1
+    return WAIT
+
+
+cdef Step quoted(AngleScanner scan) except ERROR:
+    cdef uint32_t char
+    while scan.pos < scan.stop:
+        char = scan.read(scan.pos)
+        if char == scan.quote:
+            store(scan, scan.pos)
+            return begin(scan, GAP, scan.pos + 1)
+        if char == c"\r" or char == c"\n":
+            return line_ended(scan)
+        if char == c">" and scan.angle < 0:
+            scan.angle = scan.pos
+        scan.pos += 1
+    return WAIT
+
+
+cdef Step line_ended(AngleScanner scan) except ERROR:
+    if scan.angle < 0:
+        return report(scan, False)
+    scan.open_quote = True
+    return end_in_value(scan, scan.angle)
+
+
+cdef Step stray(AngleScanner scan) except ERROR:
+    """Words that are no attribute make prose of a tag, unless it has had an attribute."""
+    return begin(scan, GAP, scan.pos) if scan.attrs else report(scan, False)
+
+
+cdef int store(AngleScanner scan, Offset end) except -1:
+    if scan.key is None:
+        scan.content = scan.slice(scan.word, end)
+    else:
+        scan.attrs[scan.key] = scan.slice(scan.word, end)
+    return 0
+
+
+cdef Step end_in_value(AngleScanner scan, Offset angle) except ERROR:
+    scan.empty = scan.char_before(angle) == "/"
+    store(scan, angle - scan.empty)
+    return end(scan, angle)
+
+
+cdef inline Step begin(AngleScanner scan, State state, Offset offset) noexcept:
+    scan.state = state
+    scan.word = scan.pos = offset
+    return NEXT
+
+
+cdef inline Step end(AngleScanner scan, Offset angle) noexcept:
+    scan.pos = angle + 1
+    return report(scan, True)
+
+
+cdef inline Step report(AngleScanner scan, bint is_tag) noexcept:
+    scan.state = TEXT
+    scan.is_tag = is_tag
+    return FOUND

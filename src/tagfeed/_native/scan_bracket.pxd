@@ -1,0 +1,48 @@
+cimport cython
+
+from .window cimport Offset, Window
+
+cdef enum:
+    KNOWN = 1
+    CONTAINER = 2
+    ROW = 4
+    INDEX = 8
+
+cdef enum State:
+    TEXT, BRACKET, NAME
+    CLOSER, CLOSER_NAME, CLOSER_END
+    UNKNOWN, UNKNOWN_KEY, UNKNOWN_VALUE
+    WORDS, STRING
+
+cdef enum Step:
+    ERROR = -1
+    NEXT  # Go on in the state now set.
+    WAIT  # The input ran out.
+    FOUND  # There is something to report.
+
+
+@cython.final
+@cython.no_gc
+cdef class BracketScanner(Window):
+    cdef State state
+    cdef bytes kinds
+    cdef int kind
+    cdef Py_ssize_t name
+    cdef Offset probe, name_start, name_end, words_end, depth
+    cdef bint raw, closing, cut, unfinished
+    cdef Offset word_start, word_end, colon, quote, strings
+    cdef bint glued, literal
+
+    cdef bint next(self, bint final) except -1
+
+    cdef inline void seek(self, Offset offset) noexcept:
+        self.state = TEXT
+        self.pos = offset
+
+    cdef inline Offset settled(self) noexcept:
+        return self.pos if self.state == TEXT else self.at
+
+    cdef str words_so_far(self)
+    cdef bint all_blank(self, Offset start, Offset end) except -1
+    cdef int first_word(self) except -1
+    cdef bint next_word(self) noexcept

@@ -1,0 +1,20 @@
+from . cimport make, parser
+from .sink cimport Sink
+from .window cimport Gate, Offset
+
+
+cdef class TreeSink(Sink):
+    cdef list nodes, slot, stack, pieces
+
+    cdef join_text(self)
+    cdef text(self, str text, tag)
+    cdef open(self, str tag, dict attrs, str content, Offset offset)
+    cdef leaf(self, str tag, dict attrs, str content, Offset offset)
+    cdef close(self, str tag, str reason)
+    cdef notice(self, code, message, Offset offset)
+
+
+cdef class TreeBuilder(Gate):
+    cdef TreeSink _tree
+
+    cdef _add(self, event)

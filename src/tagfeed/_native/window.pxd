@@ -1,0 +1,115 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+from . cimport chars
+
+ctypedef long long Offset
+
+# Classes of ASCII characters.
+cdef enum:
+    BLANK = 1
+    LETTER = 2
+    DIGIT = 4
+    NAME_MARK = 8  # _ and -
+    NAME_SEPARATOR = 16  # : and .
+    COLUMNS = 67  # One for each character of a name, and one for all others.
+
+cdef uint8_t CLASSES[128]
+
+
+cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
+    return char < 128 and CLASSES[char] & classes
+
+
+@cython.final
+cdef class Stops:
+    cdef uint8_t table[128]
+    cdef uint8_t only
+
+    cdef inline Py_ssize_t search(
+        self, const char* data, int width, Py_ssize_t index, Py_ssize_t limit
+    ) noexcept:
+        cdef uint32_t char
+        if self.only and limit - index > 8:
+            return chars.find_ascii(data, width, index, limit, self.only)
+        while index < limit:
+            char = chars.read(width, data, index)
+            if char < 128 and self.table[char]:
+                break
+            index += 1
+        return index
+
+
+@cython.final
+cdef class Lexicon:
+    cdef int32_t* rows
+    cdef int32_t* numbers
+    cdef uint8_t columns[128]
+
+    cdef inline int32_t step(self, int32_t state, uint32_t char) noexcept:
+        return self.rows[state * COLUMNS + self.columns[char]] if char < 128 else 0
+
+
+@cython.no_gc
+cdef class Window:
+    cdef Lexicon lexicon
+    cdef Stops stops
+    cdef Offset start, pos, stop, end, base, at
+    cdef str chunk
+    cdef char* buffer
+    cdef Py_ssize_t capacity
+    cdef const char* view
+    cdef int width
+    cdef Py_UCS4 last, solid, mark
+    cdef bint calm, is_tag
+    cdef object tag
+
+    cdef int setup(self, Lexicon lexicon, Stops stops) except -1
+    cdef int load(self, str chunk) except -1
+    cdef int compact(self) except -1
+    cdef int _store(self, int width, Py_ssize_t room) except -1
+    cdef int _check(self, Offset start, Offset end) except -1
+    cdef str slice(self, Offset start, Offset end)
+    cdef Py_UCS4 solid_before(self, Offset offset) except? 0xFFFFFFFF
+
+    cdef inline uint32_t read(self, Offset offset) noexcept:
+        return chars.read(self.width, self.view, <Py_ssize_t>(offset - self.base))
+
+    cdef inline Py_UCS4 char(self, Offset offset) except? 0xFFFFFFFF:
+        if not self.base <= offset < self.end:
+            self._check(offset, offset + 1)
+        return <Py_UCS4>self.read(offset)
+
+    cdef inline Py_UCS4 char_before(self, Offset offset) except? 0xFFFFFFFF:
+        return self.last if offset == self.base else self.char(offset - 1)
+
+    cdef inline Py_ssize_t lookup(self, Offset start, Offset end) except -2:
+        cdef int32_t state = 1
+        if start < self.base or end > self.end:
+            self._check(start, end)
+        while start < end and state:
+            state = self.lexicon.step(state, self.read(start))
+            start += 1
+        return self.lexicon.numbers[state]
+
+    cdef inline bint find(self, Stops stops) noexcept:
+        self.pos = self.base + stops.search(
+            self.view, self.width, self.pos - self.base, self.stop - self.base
+        )
+        return self.pos < self.stop
+
+    cdef inline bint skip(self, uint8_t classes) noexcept:
+        cdef Offset pos = self.pos
+        while pos < self.stop and is_a(self.read(pos), classes):
+            pos += 1
+        self.pos = pos
+        return pos < self.stop
+
+
+cdef class Gate:
+    cdef bint _busy
+    cdef Window _window
+
+    cdef int _enter(self) except -1
+    cdef void _leave(self) noexcept
+    cdef list _skim(self, object chunk)
