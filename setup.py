@@ -5,6 +5,7 @@ failure to build it is an error; "pure", it is left out, and the wheel is for an
 """
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -46,7 +47,13 @@ def stage() -> list[Path]:
     sources += map(shared_source, declared - {path.stem for path in sources})
     for path in [NATIVE / "__init__.py", *NATIVE.glob("*.pxd")]:
         shutil.copy2(path, target)
-    return sorted(Path(shutil.copy2(path, target / path.name.lstrip("_"))) for path in sources)
+    for path in sources:
+        copy = target / path.name.lstrip("_")
+        # Here every module of the engine is a sibling, whichever package it came from.
+        code = re.sub(rb"(?m)^from (\.\._core\.?|\._)", b"from .", path.read_bytes())
+        copy.write_bytes(code)
+        shutil.copystat(path, copy)
+    return sorted(target / path.name.lstrip("_") for path in sources)
 
 
 def extensions() -> list[Extension]:

@@ -18,3 +18,4 @@ opener = Open
 leaf = Leaf
 closer = Close
 node = Node
+no_events = list

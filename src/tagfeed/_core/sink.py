@@ -1,6 +1,8 @@
 """Where the nesting rules send what they read."""
 
-from tagfeed._events import Attrs, Event, Notice, Reason
+from typing import Any
+
+from tagfeed._events import Attrs, Close, Leaf, Notice, Open, Reason, Text
 
 from . import make
 
@@ -9,18 +11,18 @@ class Sink:
     """Collects events. A subclass can build something else in their place."""
 
     def __init__(self) -> None:
-        self.events: list[Event] | None = None
+        self.made: list[Any] | None = None
 
-    def take(self) -> list[Event]:
-        events = self.events
-        self.events = None
-        return [] if events is None else events
+    def take(self) -> list[Any] | None:
+        made = self.made
+        self.made = None
+        return made
 
-    def add(self, event: Event) -> None:
-        if self.events is None:
-            self.events = [event]
+    def add(self, item: object) -> None:
+        if self.made is None:
+            self.made = [item]
         else:
-            self.events.append(event)
+            self.made.append(item)
 
     def text(self, text: str, tag: str | None) -> None:
         self.add(make.text(text, tag))
@@ -36,3 +38,21 @@ class Sink:
 
     def notice(self, code: str, message: str, offset: int) -> None:
         self.add(Notice(code, message, offset))
+
+    def finish(self) -> None:
+        """Called once, after the last close."""
+
+    def replay(self, event: object) -> None:
+        """Make the call that an event stands for."""
+        if isinstance(event, Text):
+            self.text(event.text, event.tag)
+        elif isinstance(event, Open):
+            self.open(event.tag, event.attrs, event.content, 0)
+        elif isinstance(event, Leaf):
+            self.leaf(event.tag, event.attrs, event.content, 0)
+        elif isinstance(event, Close):
+            self.close(event.tag, event.reason)
+        elif isinstance(event, Notice):
+            self.notice(event.code, event.message, event.offset)
+        else:
+            raise TypeError(f"expected an event, not {type(event).__name__}")

@@ -1,42 +1,32 @@
-"""Runs a stream of chunks through anything that has `feed` and `end`."""
+"""Runs a stream of chunks through a reading."""
 
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from inspect import isawaitable
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import LimitError
 from tagfeed._events import Event
 from tagfeed._sdk import text_of
 
-from .parser import MAX_BUFFER, MAX_DEPTH, Parser
-
-T = TypeVar("T")
-
-
-class Stage(Protocol[T]):
-    """A parser, or a layer over one."""
-
-    def feed(self, chunk: str | bytes, /) -> list[T]: ...
-
-    def end(self) -> list[T]: ...
+from .parser import Parser
+from .reading import MAX_BUFFER, MAX_DEPTH, Reading
 
 
 class Pump:
-    """Feeds a stage, and keeps any error back until all that came before it is delivered."""
+    """Feeds a reading, and keeps any error back until all that came before it is delivered."""
 
-    def __init__(self, stage: Stage[Any]) -> None:
-        self.feed = stage.feed
-        self.end = stage.end
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
         self.half = ""  # The first half of a surrogate pair, from the end of the last chunk.
         self.error: Exception | None = None
         self.over = False
 
-    def push(self, chunk: Any) -> list[Any]:
+    def push(self, chunk: Any) -> list[Any] | None:
         try:
             if type(chunk) is not str or self.half or _ends_in_half(chunk):
                 chunk = self._adapt(chunk)
-            return self.feed(chunk)
+            return self.reading._push(chunk)
         except LimitError as error:
             return self._stop(error)
 
@@ -56,13 +46,10 @@ class Pump:
     def finish(self) -> list[Any]:
         if self.over:
             return []
-        items = []
         try:
-            if self.half:
-                items = self.feed(self.half)
-            return items + self.end()
+            return self.reading._read(self.half, True) or []
         except LimitError as error:
-            return items + self._stop(error)
+            return self._stop(error)
 
     def _stop(self, error: LimitError) -> list[Any]:
         self.over = True
@@ -75,17 +62,13 @@ def _ends_in_half(text: str) -> bool:
     return len(text) > 0 and 0xD800 <= ord(text[len(text) - 1]) <= 0xDBFF
 
 
-def _is_one_chunk(chunks: object) -> bool:
-    return isinstance(chunks, str | bytes | bytearray)
-
-
-def drive(chunks: Iterable[Any], stage: Stage[T]) -> Generator[T, None, None]:
-    """Yield what `stage` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
-    if _is_one_chunk(chunks):
+def drive(chunks: Iterable[Any], reading: Reading) -> Generator[Any, None, None]:
+    """Yield what `reading` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
+    if isinstance(chunks, str | bytes | bytearray):
         chunks = (chunks,)
     elif isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
         raise TypeError("this stream is asynchronous: use the async form, such as aevents()")
-    items = _drive(chunks, iter(chunks), Pump(stage))
+    items = _drive(chunks, iter(chunks), Pump(reading))
     next(items)  # Enter its `try`, so that closing it unread still closes the source.
     return items
 
@@ -104,8 +87,10 @@ def _drive(source: object, chunks: Any, pump: Pump) -> Generator[Any, None, None
             except Exception as error:
                 pump.error = error
                 break
-            for item in items:
-                yield item
+            if items is not None:
+                for item in items:
+                    yield item
+                items = None  # So that the list can be used again.
         for item in pump.finish():
             yield item
         if pump.error is not None:
@@ -117,12 +102,12 @@ def _drive(source: object, chunks: Any, pump: Pump) -> Generator[Any, None, None
                 close()
 
 
-def adrive(chunks: AsyncIterable[Any], stage: Stage[T]) -> AsyncGenerator[T, None]:
+def adrive(chunks: AsyncIterable[Any], reading: Reading) -> AsyncGenerator[Any, None]:
     """The same as `drive`, for an asynchronous stream."""
     if not isinstance(chunks, AsyncIterable):
         kind = type(chunks).__name__
         raise TypeError(f"a {kind} is not asynchronous: use the plain form, such as events()")
-    return _adrive(chunks, aiter(chunks), Pump(stage))
+    return _adrive(chunks, aiter(chunks), Pump(reading))
 
 
 async def _adrive(source: object, chunks: Any, pump: Pump) -> AsyncGenerator[Any, None]:
@@ -137,8 +122,10 @@ async def _adrive(source: object, chunks: Any, pump: Pump) -> AsyncGenerator[Any
             except Exception as error:
                 pump.error = error
                 break
-            for item in items:
-                yield item
+            if items is not None:
+                for item in items:
+                    yield item
+                items = None  # So that the list can be used again.
         for item in pump.finish():
             yield item
         if pump.error is not None:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import LimitError, TagfeedError
-from tagfeed._events import Attrs, Close, Event, Leaf, Node, Notice, Open, Reason, Text
+from tagfeed._events import Attrs, Event, Node, Reason
 
-from . import make, parser
+from . import make, reading
+from .parser import Parser
 from .sink import Sink
 from .window import Gate
 
@@ -49,6 +50,8 @@ class TreeSink(Sink):
         self.slot.append(make.node(tag, attrs, content, [], "explicit"))
 
     def close(self, tag: str, reason: Reason) -> None:
+        if not self.stack:
+            raise TagfeedError(f"the Close of {tag!r} has no Open before it")
         self.join_text()
         self.stack.pop().end = reason
         self.slot = self.stack[-1].children if self.stack else self.nodes
@@ -78,24 +81,9 @@ class TreeBuilder(Gate):
         for event in events:
             self._enter()
             try:
-                self._add(event)
+                self._tree.replay(event)
             finally:
                 self._leave()
-
-    def _add(self, event: object) -> None:
-        tree = self._tree
-        if isinstance(event, Text):
-            tree.text(event.text, None)
-        elif isinstance(event, Open):
-            tree.open(event.tag, event.attrs, event.content, 0)
-        elif isinstance(event, Leaf):
-            tree.leaf(event.tag, event.attrs, event.content, 0)
-        elif isinstance(event, Close):
-            if not tree.stack:
-                raise TagfeedError(f"{event!r} has no Open before it")
-            tree.close(event.tag, event.reason)
-        elif not isinstance(event, Notice):
-            raise TypeError(f"expected an event, not {type(event).__name__}")
 
 
 def parse(
@@ -103,13 +91,13 @@ def parse(
     dialect: Dialect,
     *,
     inside: str | None = None,
-    max_buffer: int = parser.MAX_BUFFER,
-    max_depth: int = parser.MAX_DEPTH,
+    max_buffer: int = reading.MAX_BUFFER,
+    max_depth: int = reading.MAX_DEPTH,
 ) -> list[Node | str]:
     """Parse a whole text into its top-level nodes and strings."""
     if type(text) is str:
         tree = TreeSink()
-        nesting = parser.start(dialect, tree, inside, max_buffer, max_depth)
+        nesting = reading.start(dialect, tree, inside, max_buffer, max_depth)
         try:
             nesting.read(text)
             nesting.finish()
@@ -118,7 +106,7 @@ def parse(
         else:
             tree.join_text()
             return tree.nodes
-    reader = parser.Parser(dialect, inside=inside, max_buffer=max_buffer, max_depth=max_depth)
+    reader = Parser(dialect, inside=inside, max_buffer=max_buffer, max_depth=max_depth)
     builder = TreeBuilder()
     builder.feed(reader.feed(text))
     builder.feed(reader.end())

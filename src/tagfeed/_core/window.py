@@ -63,6 +63,17 @@ class Window:
         self.mark = "\0"
         self.is_tag = False
 
+    def passes(self, chunk: str) -> bool:
+        """Step over a chunk if it is plain text that needs no scan."""
+        if not (self.calm and chunk) or self.stops.search(chunk):
+            return False
+        self.end += len(chunk)
+        self.last = solid = chunk[-1]
+        if solid in INDENT:
+            solid = chunk.rstrip(INDENT)[-1:] or self.solid
+        self.solid = solid
+        return True
+
     def load(self, chunk: str) -> None:
         if self.view:
             scanned = self.pos - self.base
@@ -167,11 +178,6 @@ class Gate:
     def _skim(self, chunk: object) -> list[Event] | None:
         """Return the one event for a chunk that is plain text, or None if it needs a scan."""
         window = self._window
-        if not (window.calm and type(chunk) is str and chunk) or window.stops.search(chunk):
-            return None
-        window.end += len(chunk)
-        window.last = solid = chunk[-1]
-        if solid in INDENT:
-            solid = chunk.rstrip(INDENT)[-1:] or window.solid
-        window.solid = solid
-        return [make.text(chunk, window.tag)]
+        if type(chunk) is str and window.passes(chunk):
+            return [make.text(chunk, window.tag)]
+        return None

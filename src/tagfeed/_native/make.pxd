@@ -3,3 +3,6 @@ cdef object opener(object tag, object attrs, object content)
 cdef object leaf(object tag, object attrs, object content)
 cdef object closer(object tag, object reason)
 cdef object node(object tag, object attrs, object content, object children, object end)
+cdef list only_text(object value, object tag)
+cdef list no_events()
+cdef void drop_spares() noexcept

@@ -5,7 +5,7 @@ filled at the offset that its descriptor gives.
 """
 
 from cpython.object cimport PyObject, PyTypeObject
-from cpython.ref cimport Py_INCREF
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 
 from types import MemberDescriptorType
 
@@ -17,11 +17,21 @@ cdef extern from "Python.h":
     #include "structmember.h"
     #endif
     #define slot_offset(descriptor) (((PyMemberDescrObject *)(descriptor))->d_member->offset)
+    #ifdef Py_GIL_DISABLED
+    #define REUSE 0
+    #else
+    #define REUSE 1
+    #endif
     #define new_untracked(type) PyObject_GC_New(PyObject, type)
     """
     Py_ssize_t slot_offset(object descriptor)
     object new_untracked(PyTypeObject* type)
     void PyObject_GC_Track(void* instance)
+    bint REUSE
+    Py_ssize_t references "Py_REFCNT"(PyObject* instance)
+    PyTypeObject* type_of "Py_TYPE"(PyObject* instance)
+    Py_ssize_t list_size "PyList_GET_SIZE"(PyObject* items)
+    PyObject* list_item "PyList_GET_ITEM"(PyObject* items, Py_ssize_t index)
 
 cdef struct Layout:
     PyTypeObject* type
@@ -94,3 +104,67 @@ cdef object node(object tag, object attrs, object content, object children, obje
     fill(instance, NODE.slots[3], children)
     fill(instance, NODE.slots[4], end)
     return tracked(instance)
+
+
+# For a token, allocating and freeing the list and the event cost more than all the rest. So, as
+# zip() does with its tuple, a result is filled again once its caller has let go of it. Two take
+# turns, because a loop's variable still holds the last event during the next call. Without the
+# GIL a count of references proves nothing, and nothing is reused.
+
+cdef enum:
+    LONGEST_SPARE = 256  # A spare keeps its text alive, so only short texts become spares.
+    EMPTY = 2
+
+cdef PyObject* spares[3]
+cdef int turn = 0
+
+
+cdef inline void replace(PyObject** slot, PyObject* value) noexcept:
+    cdef PyObject* old = slot[0]
+    if value != NULL:
+        Py_INCREF(<object>value)
+    slot[0] = value
+    Py_XDECREF(old)
+
+
+cdef inline bint is_free(PyObject* spare, Py_ssize_t size) noexcept:
+    return spare != NULL and references(spare) == 1 and list_size(spare) == size
+
+
+cdef list only_text(object value, object tag):
+    global turn
+    cdef PyObject* event
+    cdef list events
+    if not REUSE or len(<str>value) > LONGEST_SPARE:
+        return [text(value, tag)]
+    turn = 1 - turn
+    if is_free(spares[turn], 1):
+        event = list_item(spares[turn], 0)
+        if references(event) == 1 and type_of(event) == TEXT.type:
+            events = <list>spares[turn]
+            Py_INCREF(<object>event)  # Dropping an old field can run any code.
+            replace(<PyObject**>(<char*>event + TEXT.slots[0]), <PyObject*>value)
+            replace(<PyObject**>(<char*>event + TEXT.slots[1]), <PyObject*>tag)
+            Py_XDECREF(event)
+            return events
+    events = [text(value, tag)]
+    replace(&spares[turn], <PyObject*>events)
+    return events
+
+
+cdef list no_events():
+    if is_free(spares[EMPTY], 0):
+        return <list>spares[EMPTY]
+    cdef list events = []
+    if REUSE:
+        replace(&spares[EMPTY], <PyObject*>events)
+    return events
+
+
+cdef void drop_spares() noexcept:
+    """Let go of a finished stream's text, and of anything that a caller put in the lists."""
+    if REUSE:
+        replace(&spares[0], NULL)
+        replace(&spares[1], NULL)
+        if not is_free(spares[EMPTY], 0):
+            replace(&spares[EMPTY], NULL)

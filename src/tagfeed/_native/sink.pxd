@@ -3,12 +3,14 @@ from .window cimport Offset
 
 
 cdef class Sink:
-    cdef list events
+    cdef list made
 
     cdef list take(self)
-    cdef add(self, event)
+    cdef add(self, item)
     cdef text(self, str text, tag)
     cdef open(self, str tag, dict attrs, str content, Offset offset)
     cdef leaf(self, str tag, dict attrs, str content, Offset offset)
     cdef close(self, str tag, str reason)
     cdef notice(self, code, message, Offset offset)
+    cdef finish(self)
+    cdef replay(self, event)

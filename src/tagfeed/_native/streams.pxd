@@ -1,9 +1,11 @@
 cimport cython
 
+from .reading cimport Reading
+
 
 @cython.final
 cdef class Pump:
-    cdef object feed, end
+    cdef Reading reading
     cdef str half
     cdef public object error
     cdef public bint over

@@ -1,4 +1,4 @@
-from . cimport make, parser
+from . cimport make, reading
 from .sink cimport Sink
 from .window cimport Gate, Offset
 
@@ -16,5 +16,3 @@ cdef class TreeSink(Sink):
 
 cdef class TreeBuilder(Gate):
     cdef TreeSink _tree
-
-    cdef _add(self, event)

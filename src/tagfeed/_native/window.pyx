@@ -29,10 +29,6 @@ for members, bit in [
         CLASSES[ord(member)] = bit
 
 
-cdef inline bint is_indent(uint32_t char) noexcept:
-    return char == c" " or char == c"\t" or char == c"\r"
-
-
 @cython.final
 cdef class Stops:
     """The ASCII characters at which a scan stops."""
@@ -95,6 +91,7 @@ cdef class Window:
 
     def __dealloc__(self):
         PyMem_Free(self.buffer)
+        make.drop_spares()
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1:
         self.lexicon = lexicon
@@ -205,24 +202,7 @@ cdef class Gate:
         if type(chunk) is not str:
             return None
         with cython.critical_section(self):
-            if self._busy or self._window is None or not passes(self._window, <str>chunk):
+            if self._busy or self._window is None or not self._window.passes(<str>chunk):
                 return None
             tag = self._window.tag
-        return [make.text(chunk, tag)]
-
-
-cdef inline bint passes(Window window, str chunk) except -1:
-    if not window.calm:
-        return False
-    cdef Py_ssize_t count = len(chunk)
-    cdef const char* data = chars.data_of(chunk)
-    cdef int width = chars.width_of(chunk)
-    if count == 0 or window.stops.search(data, width, 0, count) < count:
-        return False
-    window.base = window.end = window.end + count
-    window.last = <Py_UCS4>chars.read(width, data, count - 1)
-    while count and is_indent(chars.read(width, data, count - 1)):
-        count -= 1
-    if count:
-        window.solid = <Py_UCS4>chars.read(width, data, count - 1)
-    return True
+        return make.only_text(chunk, tag)

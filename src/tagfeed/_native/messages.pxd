@@ -1,0 +1,30 @@
+cimport cython
+
+from .reader cimport ActionSink
+from .reading cimport Reading
+from .window cimport Offset
+
+
+cdef class Message(Reading):
+    cdef object id
+    cdef Offset position, actions
+    cdef dict latest
+
+
+cdef class StreamingMessageParser:
+    cdef object _on_artifact_open, _on_artifact_close, _artifact_element, _on_quick_action
+    cdef object _on_action_open, _on_action_stream, _on_action_close, _on_action_incomplete
+    cdef tuple _options
+    cdef dict _messages
+    cdef object __weakref__
+
+    @cython.locals(message=Message)
+    cdef Message _message(self, message_id)
+    cdef Message _new_message(self, message_id)
+    cdef str _read(self, Message message, chunk, bint final)
+    @cython.locals(kind=str)
+    cdef str _announce(self, Message message, list steps)
+    cdef _stream(self, dict latest, delta)
+
+
+cdef _call(callback, data)

@@ -1,0 +1,26 @@
+from .sink cimport Sink
+from .window cimport Offset
+
+cdef Py_ssize_t _PIECES_PER_BLOCK
+
+
+cdef class ActionSink(Sink):
+    cdef str artifact_tag, action_tag, stray
+    cdef object endings, artifact, draft
+    cdef dict quick_attrs
+    cdef bint verbatim, detailed, deltas, collecting, unread
+    cdef Offset max_content, offset, size
+    cdef list pieces, blocks
+
+    cdef step(self, kind, value)
+    cdef text(self, str text, tag)
+    cdef open(self, str tag, dict attrs, str content, Offset offset)
+    cdef leaf(self, str tag, dict attrs, str content, Offset offset)
+    cdef close(self, str tag, str reason)
+    cdef notice(self, code, message, Offset offset)
+    cdef finish(self)
+    cdef _open_action(self, draft)
+    cdef _note_stray(self, str text)
+    cdef _report_stray(self, bint cut)
+    cdef str _body(self)
+    cdef _finish_action(self)

@@ -1,0 +1,27 @@
+cimport cython
+
+from .nest_angle cimport AngleNesting
+from .nest_bracket cimport BracketNesting
+from .nesting cimport Nesting
+from .places cimport Places
+from .sink cimport Sink
+from .terms cimport Terms
+from .window cimport Gate
+
+
+cdef class Reading(Gate):
+    cdef Nesting _nesting
+    cdef object _dialect, _inside, _decoder, _failure
+    cdef bint _ended
+
+    cdef _begin(self, dialect, Sink sink, inside, max_buffer, max_depth)
+    cdef list _push(self, chunk)
+    cdef list _read(self, chunk, bint final)
+    cdef str _decode(self, chunk)
+    cdef bint _drop_cut_character(self) except -1
+    cdef list _scan(self, str text, bint after_cut, bint final)
+
+
+@cython.locals(nesting=Nesting)
+cdef Nesting start(dialect, Sink sink, inside, max_buffer, max_depth)
+cpdef Reading into(dialect, Sink sink, max_buffer, max_depth)

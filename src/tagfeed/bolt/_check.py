@@ -1,0 +1,110 @@
+"""Finds where a reply breaks the protocol."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from tagfeed._core.reading import MAX_BUFFER
+from tagfeed._dialects.base import Dialect
+from tagfeed._dialects.bolt import BOLT
+from tagfeed._events import Notice
+from tagfeed._problems import Problem, locate
+from tagfeed.bolt._folder import ActionError, relative_parts
+from tagfeed.bolt._layers import reader
+from tagfeed.bolt._model import COMMAND_TYPES, Action, Artifact
+from tagfeed.bolt._placeholders import placeholders
+from tagfeed.bolt._types import ActionType, by_name
+
+_KEBAB_CASE = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+_WORD = re.compile(r"""[^\s;&|<>"'=()]+""")
+# Files that a program reads without their being named.
+_MANIFESTS = {
+    "package.json": ("npm", "pnpm", "yarn", "bun"),
+    "pyproject.toml": ("uv", "poetry"),
+    "Cargo.toml": ("cargo",),
+    "go.mod": ("go",),
+    "Makefile": ("make",),
+    "Gemfile": ("bundle",),
+}
+_MAKES_A_PROJECT = {"create", "init", "new"}
+_REPAIRS = {
+    "continuation": "the file was cut off and opened again",
+    "wrong-closer": "a wrong closing tag was dropped",
+    "cdata": "a CDATA section round the body was dropped",
+    "command-element": "a <command> element round the body was dropped",
+    "fence": "a Markdown fence round the body was dropped",
+    "dedent": "the body's common margin was removed",
+    "entities": "HTML entities in the body were decoded",
+}
+
+
+def check(
+    text: str,
+    types: Iterable[ActionType] | None = None,
+    *,
+    dialect: Dialect = BOLT,
+    max_buffer: int = MAX_BUFFER,
+    max_content: int = reader.MAX_CONTENT,
+) -> list[Problem]:
+    """Return each place where a reply breaks the protocol or needed a repair."""
+    known = by_name(types)
+    notices: list[Notice] = []
+    actions: list[tuple[Action, int]] = []
+    for kind, value, offset in reader.steps(text, dialect, False, max_buffer, max_content):
+        faults: Iterable[tuple[str, str]] = ()
+        if kind == "notice":
+            notices.append(value)
+        elif kind == "artifact":
+            faults = _artifact_faults(value)
+        elif kind == "action-end":
+            actions.append((value, offset))
+            faults = _action_faults(value, known)
+        notices += [Notice(code, message, offset) for code, message in faults]
+    return locate(text, [*notices, *_early_commands(actions)])
+
+
+def _artifact_faults(artifact: Artifact) -> Iterator[tuple[str, str]]:
+    for name, value in (("id", artifact.id), ("title", artifact.title)):
+        if not value:
+            yield "missing-attribute", f"the artifact has no {name}"
+    if artifact.id and not _KEBAB_CASE.fullmatch(artifact.id):
+        yield "bad-id", f"the id {artifact.id!r} is not kebab-case"
+
+
+def _action_faults(action: Action, known: Mapping[str, ActionType]) -> Iterator[tuple[str, str]]:
+    if not action.type:
+        yield "missing-attribute", "the action has no type"
+    elif action.type not in known:
+        yield "unknown-type", f"the type {action.type!r} is unknown"
+    else:
+        for name in known[action.type].missing(action):
+            yield "missing-attribute", f"the {action.type} action has no {name}"
+    if action.path:
+        try:
+            relative_parts(action.path)
+        except ActionError as refusal:
+            yield "bad-path", f"{action.path!r} would be {refusal}"
+    if not action.complete:
+        yield "incomplete", "the action is incomplete"
+    if action.type == "file":
+        for line in placeholders(action.content):
+            yield "placeholder", f"{line!r} stands in for code"
+    for repair in action.repairs:
+        yield "repair", f"{repair}: {_REPAIRS[repair]}"
+
+
+def _early_commands(actions: list[tuple[Action, int]]) -> Iterator[Notice]:
+    first_written: dict[str, int] = {}
+    for action, offset in actions:
+        if action.type == "file" and action.path:
+            first_written.setdefault(_plain(action.path), offset)
+    for action, offset in actions:
+        if action.type in COMMAND_TYPES:
+            words = set(map(_plain, _WORD.findall(action.content)))
+            if words.isdisjoint(_MAKES_A_PROJECT):
+                words |= {name for name, tools in _MANIFESTS.items() if words.intersection(tools)}
+            for path in sorted(word for word in words if first_written.get(word, -1) > offset):
+                yield Notice("order", f"this command comes before {path!r}, which it needs", offset)
+
+
+def _plain(path: str) -> str:
+    return path.removeprefix("/home/project/").removeprefix("./")

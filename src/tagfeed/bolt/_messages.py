@@ -1,0 +1,149 @@
+"""The interface of bolt.new's `StreamingMessageParser`, on tagfeed's reader."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from tagfeed._dialects.base import Dialect
+from tagfeed._dialects.bolt import BOLT
+from tagfeed._errors import LimitError
+from tagfeed.bolt._model import ActionData, ActionStreamData, ArtifactData, QuickActionData
+
+from .._core.reading import MAX_BUFFER, MAX_DEPTH, Reading
+from ._reader import MAX_CONTENT, ActionSink
+
+
+def _placeholder(artifact: ArtifactData) -> str:
+    message_id = escape(str(artifact.message_id))
+    return f'<div class="__boltArtifact__" data-message-id="{message_id}"></div>'
+
+
+class Message(Reading):
+    """One message in flight."""
+
+    def __init__(self, message_id: str) -> None:
+        self.id = message_id
+        self.position = 0  # How many characters it has been given.
+        self.actions = 0
+        # What changes is kept in containers, which stay sound if threads share a message.
+        self.latest: dict[str, Any] = {}
+
+
+class StreamingMessageParser:
+    """Splits many messages at once into prose, which it returns, and calls about artifacts.
+
+    `on_action_close` gets only complete actions. The others go to `on_action_incomplete`.
+    """
+
+    def __init__(
+        self,
+        *,
+        on_artifact_open: Callable[[ArtifactData], object] | None = None,
+        on_artifact_close: Callable[[ArtifactData], object] | None = None,
+        on_action_open: Callable[[ActionData], object] | None = None,
+        on_action_stream: Callable[[ActionStreamData], object] | None = None,
+        on_action_close: Callable[[ActionData], object] | None = None,
+        on_action_incomplete: Callable[[ActionData], object] | None = None,
+        on_quick_action: Callable[[QuickActionData], object] | None = None,
+        artifact_element: Callable[[ArtifactData], str] | None = None,
+        dialect: Dialect = BOLT,
+        verbatim: bool = False,
+        max_buffer: int = MAX_BUFFER,
+        max_content: int = MAX_CONTENT,
+    ) -> None:
+        self._on_artifact_open = on_artifact_open
+        self._on_artifact_close = on_artifact_close
+        self._on_action_open = on_action_open
+        self._on_action_stream = on_action_stream
+        self._on_action_close = on_action_close
+        self._on_action_incomplete = on_action_incomplete
+        self._on_quick_action = on_quick_action
+        self._artifact_element = artifact_element or _placeholder
+        self._options = (dialect, verbatim, max_buffer, max_content)
+        self._messages: dict[str, Message] = {}
+        self._new_message("")  # To refuse a wrong argument now.
+
+    def parse(self, message_id: str, text_so_far: str) -> str:
+        """Read what is new at the end of a message's whole text, and return the new prose."""
+        if not isinstance(text_so_far, str):
+            raise TypeError(f"text_so_far must be a str, not {type(text_so_far).__name__}")
+        text: str = text_so_far if type(text_so_far) is str else str.__str__(text_so_far)
+        message = self._message(message_id)
+        if len(text) < message.position:
+            raise ValueError(
+                f"message {message_id!r} has become shorter: parse() takes all the text so far, "
+                "and feed() takes deltas"
+            )
+        return self._read(message, text[message.position :], False)
+
+    def feed(self, message_id: str, chunk: str | bytes) -> str:
+        """Read the next chunk of a message, and return the new prose."""
+        return self._read(self._message(message_id), chunk, False)
+
+    def end(self, message_id: str) -> str:
+        """Finish a message and free it. Return the prose that was still held."""
+        message = self._messages.pop(message_id, None)
+        return "" if message is None else self._read(message, "", True)
+
+    def reset(self) -> None:
+        """Free all messages, with no callbacks."""
+        self._messages.clear()
+
+    def _message(self, message_id: str) -> Message:
+        message = self._messages.get(message_id)
+        if message is None:
+            message = self._messages[message_id] = self._new_message(message_id)
+        return message
+
+    def _new_message(self, message_id: str) -> Message:
+        dialect, verbatim, max_buffer, max_content = self._options
+        sink = ActionSink(dialect, verbatim, max_content, True, self._on_action_stream is not None)
+        message = Message(message_id)
+        message._begin(dialect, sink, None, max_buffer, MAX_DEPTH)
+        return message
+
+    def _read(self, message: Message, chunk: object, final: bool) -> str:
+        try:
+            steps = message._read(chunk, final)
+        except LimitError as error:
+            error.events = [self._announce(message, error.events)]
+            raise
+        message.position = message._window.end
+        return "" if steps is None else self._announce(message, steps)
+
+    def _announce(self, message: Message, steps: list[Any]) -> str:
+        prose = []
+        for kind, value, _ in steps:
+            if kind == "prose":
+                prose.append(value)
+            elif kind == "body":
+                self._stream(message.latest, value)
+            elif kind == "artifact":
+                data = ArtifactData(message.id, value.id, value.title, value.attrs)
+                message.latest["artifact"] = data
+                _call(self._on_artifact_open, data)
+                prose.append(self._artifact_element(data))
+            elif kind == "artifact-end":
+                _call(self._on_artifact_close, message.latest["artifact"])
+            elif kind == "action":
+                opened = ActionData(message.id, value.artifact.id, str(message.actions), value)
+                message.actions += 1
+                message.latest.update(action=opened, pieces=[])
+                _call(self._on_action_open, opened)
+            elif kind == "action-end":
+                ended = ActionData(message.id, value.artifact.id, str(message.actions - 1), value)
+                message.latest["pieces"] = []
+                _call(self._on_action_close if value.complete else self._on_action_incomplete, ended)
+            elif kind == "quick-action":
+                _call(self._on_quick_action, QuickActionData(message.id, value))
+        return "".join(prose)
+
+    def _stream(self, latest: dict[str, Any], delta: str) -> None:
+        if latest["action"].action.type == "file":
+            latest["pieces"].append(delta)
+            _call(self._on_action_stream, ActionStreamData(latest["action"], latest["pieces"]))
+
+
+def _call(callback: Callable[[Any], object] | None, data: object) -> None:
+    if callback is not None:
+        callback(data)
