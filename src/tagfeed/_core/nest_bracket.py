@@ -45,7 +45,9 @@ class BracketNesting(Nesting):
         self.overruns = 0
 
     def begin_inside(self, tag: str) -> None:
-        term = self.terms.container_named(tag)
+        term = self.terms.named(tag)
+        if not term.container:
+            raise ValueError(f"inside={tag!r} is not a container of this dialect")
         self._open(term, dict(term.alias_attrs), "", False)
 
     def advance(self, final: bool) -> None:

@@ -20,16 +20,28 @@ MAX_BUFFER = 1_048_576
 MAX_DEPTH = 100
 
 
-def start(
-    dialect: Dialect, sink: Sink, inside: str | None, max_buffer: int, max_depth: int
-) -> Nesting:
-    """Check a parser's arguments, and return the nesting for a new stream."""
+def _tables_of(dialect: Dialect) -> Any:
     if type(dialect) is not AngleDialect and type(dialect) is not BracketDialect:
         raise TypeError(f"the dialect must be BOLT, TOKUI or tags(...), not {dialect!r}")
     tables = dialect._tables.get(__name__)
     if tables is None:
         tables = Places(dialect) if isinstance(dialect, AngleDialect) else Terms(dialect)
         dialect._tables[__name__] = tables
+    return tables
+
+
+def terms_of(dialect: Dialect) -> Terms:
+    terms = _tables_of(dialect)
+    if not isinstance(terms, Terms):
+        raise TypeError("the dialect must be TOKUI or TOKUI.extend(...)")
+    return terms
+
+
+def start(
+    dialect: Dialect, sink: Sink, inside: str | None, max_buffer: int, max_depth: int
+) -> Nesting:
+    """Check a parser's arguments, and return the nesting for a new stream."""
+    tables = _tables_of(dialect)
     nesting: Nesting
     if isinstance(tables, Places):
         nesting = AngleNesting(tables)
@@ -132,6 +144,7 @@ class Reading(Gate):
             self._failure = (repr(error), "")
             if isinstance(error, LimitError):
                 self._failure = (str(error), error.limit)
+                sink.fail()
                 error.events = sink.take() or []
             raise
         self._ended = final

@@ -42,6 +42,9 @@ class Sink:
     def finish(self) -> None:
         """Called once, after the last close."""
 
+    def fail(self) -> None:
+        """Called in place of the remaining closes and `finish`, when a limit stops the stream."""
+
     def replay(self, event: object) -> None:
         """Make the call that an event stands for."""
         if isinstance(event, Text):

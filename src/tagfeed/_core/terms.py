@@ -54,12 +54,10 @@ class Terms:
                 | scan_bracket.INDEX * (alias or component).index
             )
         self.kinds = bytes(kinds)
+        self.by_word = dict(zip(words, self.every, strict=True))
 
     def numbered(self, number: int) -> Term:
         return self.unknown if number < 0 else self.every[number]
 
-    def container_named(self, name: str) -> Term:
-        for term in self.every:
-            if term.word == name and term.container:
-                return term
-        raise ValueError(f"inside={name!r} is not a container of this dialect")
+    def named(self, word: str) -> Term:
+        return self.by_word.get(word, self.unknown)

@@ -22,6 +22,10 @@ cdef class Reading(Gate):
     cdef list _scan(self, str text, bint after_cut, bint final)
 
 
+cdef _tables_of(dialect)
+cdef Terms terms_of(dialect)
+
+
 @cython.locals(nesting=Nesting)
 cdef Nesting start(dialect, Sink sink, inside, max_buffer, max_depth)
 cpdef Reading into(dialect, Sink sink, max_buffer, max_depth)

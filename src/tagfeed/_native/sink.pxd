@@ -13,4 +13,5 @@ cdef class Sink:
     cdef close(self, str tag, str reason)
     cdef notice(self, code, message, Offset offset)
     cdef finish(self)
+    cdef fail(self)
     cdef replay(self, event)

@@ -17,8 +17,8 @@ cdef class Terms:
     cdef Lexicon lexicon
     cdef Term unknown
     cdef list every
+    cdef dict by_word
     cdef bytes kinds
 
     cdef Term numbered(self, Py_ssize_t number)
-    @cython.locals(term=Term)
-    cdef Term container_named(self, str name)
+    cdef Term named(self, word)

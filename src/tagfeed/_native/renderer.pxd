@@ -1,0 +1,34 @@
+from .element cimport Element
+from . cimport reading
+from .sink cimport Sink
+from .tree cimport TreeSink
+from .window cimport Gate, Offset
+
+
+cdef class HtmlSink(Sink):
+    cdef dict components
+    cdef str prefix
+    cdef Element top, root
+    cdef TreeSink collected
+    cdef Offset max_content, size, level, names
+
+    cdef text(self, str text, tag)
+    cdef open(self, str tag, dict attrs, str content, Offset offset)
+    cdef leaf(self, str tag, dict attrs, str content, Offset offset)
+    cdef close(self, str tag, str reason)
+    cdef notice(self, code, message, Offset offset)
+    cdef finish(self)
+    cdef fail(self)
+    cdef list take(self)
+    cdef str html(self)
+    cpdef str render_inside(self, Element element, source)
+    cdef Element _place(self, str tag, dict attrs, str content)
+    cdef _make_room_for(self, str tag)
+    cdef bint _start(self, Element element, component) except -1
+    cdef _end(self, Element element)
+    cdef _count_tag(self, str tag, dict attrs, str content)
+    cdef _count(self, Offset size)
+
+
+cdef class HtmlRenderer(Gate):
+    cdef HtmlSink _sink
