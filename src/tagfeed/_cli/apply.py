@@ -1,0 +1,86 @@
+"""`tagfeed apply`."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from importlib.util import find_spec
+
+from tagfeed import Notice, bolt
+from tagfeed._cli.arguments import limits
+from tagfeed._cli.console import WrongCallError, chunks, complain, one_line, say, say_json
+
+_SETTLED = ("complete", "failed", "skipped")
+
+
+def subject(action: bolt.Action) -> str:
+    """Name an action on one line."""
+    return one_line(action.path or action.content[:200])
+
+
+def _print_plain(result: bolt.Result) -> None:
+    if result.status in _SETTLED:
+        reason = f" ({one_line(result.reason)})" if result.reason else ""
+        say(f"{result.status:8} {one_line(result.action.type):5} {subject(result.action)}{reason}")
+        _print_output(result)
+
+
+def _print_output(result: bolt.Result) -> None:
+    if result.output:
+        say(result.output.rstrip("\n"))
+
+
+def _print_json(result: bolt.Result) -> None:
+    action = result.action
+    if result.status in _SETTLED:
+        say_json(
+            {
+                "artifact": action.artifact.id,
+                "type": action.type,
+                "path": action.path,
+                "command": None if action.path else action.content,
+                "complete": action.complete,
+                "repairs": action.repairs,
+                "status": result.status,
+                "reason": result.reason,
+                "output": result.output,
+            }
+        )
+
+
+def run(options: Namespace) -> int:
+    if options.into.exists() and not options.into.is_dir():
+        raise WrongCallError(f"--into {options.into} is not a folder")
+    source = chunks(options)
+    live = not options.json and sys.stdout.isatty() and find_spec("rich") is not None
+    display: AbstractContextManager[object] = nullcontext()
+    on_change: Callable[[bolt.Result], None] = _print_json if options.json else _print_plain
+    if live:
+        from tagfeed._cli.live import LiveView
+
+        display = view = LiveView(options.into)
+        on_change = view.update
+    settings = {"run": options.run, "dry_run": options.dry_run, "timeout": options.timeout}
+    workspace = bolt.Workspace(options.into, on_change=on_change, **settings, **limits(options))
+    with display, workspace:
+        results = workspace.apply(source)
+        # At a terminal, someone is there to use a server and to stop it.
+        with suppress(KeyboardInterrupt):
+            while live and any(result.status == "running" for result in results):
+                time.sleep(0.1)
+    for result in results:
+        if live and (options.dry_run or result.status == "failed"):
+            _print_output(result)
+    for notice in workspace.notices:
+        complain(notice.message)
+    if not results:
+        complain("the reply has no actions")
+    failed = any(result.status == "failed" for result in results)
+    return 1 if failed or any(map(_loses_an_action, workspace.notices)) else 0
+
+
+def _loses_an_action(notice: Notice) -> bool:
+    if notice.code == "misplaced-tag":
+        return "<boltAction>" in notice.message
+    return notice.code == "unread-action" or (notice.code == "unclosed" and "think" in notice.message)

@@ -1,0 +1,33 @@
+"""`tagfeed check`."""
+
+from argparse import Namespace
+
+from tagfeed import TOKUI, Close, Notice, bolt, events
+from tagfeed._cli.arguments import limits
+from tagfeed._cli.console import chunks, one_line, say
+from tagfeed._problems import Problem, locate
+
+
+def run(options: Namespace) -> int:
+    text = "".join(chunks(options))
+    given = limits(options)
+    if options.dialect == "bolt":
+        given.pop("max_depth", None)
+        problems = bolt.check(text, **given)
+    else:
+        given.pop("max_content", None)
+        problems = _check_tokui(text, given)
+    name = "<stdin>" if options.file == "-" else options.file
+    for each in problems:
+        say(one_line(f"{name}:{each.line}:{each.column}: {each.code}: {each.message}"))
+    return 1 if problems else 0
+
+
+def _check_tokui(text: str, given: dict[str, int]) -> list[Problem]:
+    notices = []
+    for event in events(text, TOKUI, inside=None, **given):
+        if isinstance(event, Notice):
+            notices.append(event)
+        elif isinstance(event, Close) and event.reason == "truncated":
+            notices.append(Notice("unclosed", f"the text ends before [/{event.tag}]", len(text)))
+    return locate(text, notices)

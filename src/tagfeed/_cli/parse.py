@@ -1,0 +1,39 @@
+"""`tagfeed parse`."""
+
+from argparse import Namespace
+
+from tagfeed import Node, TreeBuilder, events, tags
+from tagfeed._cli.arguments import DIALECTS, limits
+from tagfeed._cli.console import WrongCallError, chunks, say_json
+
+
+def run(options: Namespace) -> int:
+    try:
+        dialect = tags(*dict.fromkeys(options.tag)) if options.tag else DIALECTS[options.dialect]
+        stream = events(chunks(options), dialect, inside=options.inside, **limits(options))
+    except ValueError as error:
+        raise WrongCallError(error) from None
+    if options.tree:
+        builder = TreeBuilder()
+        builder.feed(stream)
+        say_json(_plain(builder.nodes), indent=2)
+        return 0
+    for event in stream:
+        fields = {name: getattr(event, name) for name in event.__match_args__}
+        say_json({"event": type(event).__name__.lower(), **fields})
+    return 0
+
+
+def _plain(nodes: list[Node | str]) -> list[object]:
+    return [node if isinstance(node, str) else _fields(node) for node in nodes]
+
+
+def _fields(node: Node) -> dict[str, object]:
+    fields = {
+        "tag": node.tag,
+        "attrs": node.attrs,
+        "content": node.content,
+        "children": _plain(node.children),
+        "end": node.end != "explicit" and node.end,
+    }
+    return {name: value for name, value in fields.items() if value}
