@@ -15,8 +15,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 MODE = os.environ.get("TAGFEED_BUILD", "")
-PACKAGE = Path("src/tagfeed")
-NATIVE = PACKAGE / "_native"
+SOURCE = Path("src")
 STAGE = Path("build/stage")
 
 DIRECTIVES = {
@@ -31,45 +30,47 @@ DIRECTIVES = {
 }
 
 
-def shared_source(name: str) -> Path:
-    """Find the Python module that a .pxd in _native declares, as `tagfeed._engine` names it."""
-    (source,) = [*PACKAGE.glob(f"_core/{name}.py"), *PACKAGE.glob(f"*/_{name}.py")]
-    return source
+def source_of(declarations: Path) -> Path | None:
+    """Find the module that a .pxd declares: a Cython twin, or a shared Python module."""
+    package, name = declarations.parent.parent, declarations.stem
+    places = [declarations.with_suffix(".pyx"), package / f"_core/{name}.py", package / f"_{name}.py"]
+    return next((place for place in places if place.exists()), None)
 
 
-def stage() -> list[Path]:
-    """Put each shared module beside its .pxd, where Cython looks for it. Return the sources."""
-    target = STAGE / "tagfeed" / "_native"
-    target.mkdir(parents=True, exist_ok=True)
-    (target.parent / "__init__.py").touch()
-    sources = list(NATIVE.glob("*.pyx"))
-    declared = {path.stem for path in NATIVE.glob("*.pxd")} - {"chars"}
-    sources += map(shared_source, declared - {path.stem for path in sources})
-    for path in [NATIVE / "__init__.py", *NATIVE.glob("*.pxd")]:
-        shutil.copy2(path, target)
-    for path in sources:
-        copy = target / path.name.lstrip("_")
-        # Here every module of the engine is a sibling, whichever package it came from.
-        code = re.sub(rb"(?m)^from (\.\._core\.?|\._)", b"from .", path.read_bytes())
-        copy.write_bytes(code)
-        shutil.copystat(path, copy)
-    return sorted(target / path.name.lstrip("_") for path in sources)
+def stage(declarations: list[Path]) -> list[Path]:
+    """Put each module beside its .pxd, where Cython looks for it, and return the copies."""
+    copies = []
+    for path in declarations:
+        staged = STAGE / path.relative_to(SOURCE)
+        staged.parent.mkdir(parents=True, exist_ok=True)
+        for package in staged.relative_to(STAGE).parents[:-1]:
+            (STAGE / package / "__init__.py").touch()
+        shutil.copy2(path, staged)
+        if source := source_of(path):
+            # A relative import means "from the same engine", so it must lead to a compiled module.
+            code = re.sub(rb"(?m)^from \._", b"from .", source.read_bytes())
+            copies.append(staged.with_suffix(source.suffix))
+            copies[-1].write_bytes(re.sub(rb"(?m)^from \.\._core", b"from ..._native", code))
+            shutil.copystat(source, copies[-1])
+    return copies
 
 
 def extensions() -> list[Extension]:
     from Cython.Build import cythonize
 
     flags = [] if sys.platform == "win32" or "CFLAGS" in os.environ else ["-O3", "-g0"]
-    declarations_changed = max(path.stat().st_mtime for path in NATIVE.glob("*.pxd"))
+    declarations = sorted(SOURCE.glob("**/_native/*.pxd"))
+    changed = max(path.stat().st_mtime for path in declarations)
     modules = []
-    for path in stage():
+    for path in stage(declarations):
+        name = ".".join(path.relative_to(STAGE).with_suffix("").parts)
         c_file = path.with_suffix(".c")
         modules += cythonize(
-            Extension(f"tagfeed._native.{path.stem}", [path.as_posix()], extra_compile_args=flags),
+            Extension(name, [path.as_posix()], extra_compile_args=flags),
             # In a shared module, None where an object is due must raise, as it does in Python.
             compiler_directives=DIRECTIVES | {"nonecheck": path.suffix == ".py"},
             include_path=[str(STAGE)],
-            force=c_file.exists() and c_file.stat().st_mtime < declarations_changed,
+            force=c_file.exists() and c_file.stat().st_mtime < changed,
             quiet=True,
         )
     return modules

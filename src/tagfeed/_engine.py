@@ -23,4 +23,5 @@ def load(source: str) -> ModuleType:
     """Import a module that runs per token: its build in `_native`, or else the source itself."""
     if ENGINE == "python":
         return import_module(source)
-    return import_module("tagfeed._native." + source.rpartition(".")[2].lstrip("_"))
+    package, _, name = source.rpartition(".")
+    return import_module(f"{package.removesuffix('._core')}._native.{name.lstrip('_')}")

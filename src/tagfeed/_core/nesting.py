@@ -35,13 +35,12 @@ class Nesting:
 
     def finish(self) -> None:
         window = self.window
-        if window.calm:
-            self.close_all()
-            return
-        window.stop = window.end
-        self.advance(True)
-        window.start = window.end
-        window.compact()
+        if not window.calm:
+            window.load("")  # Catches up with any chunks that were stepped over.
+            window.stop = window.end
+            self.advance(True)
+            window.start = window.end
+            window.compact()
         self.close_all()
 
     def release(self, offset: int) -> None:

@@ -109,7 +109,7 @@ class Reading(Gate):
             self._leave()
 
     def _decode(self, chunk: object) -> str:
-        if not isinstance(chunk, bytes | bytearray | memoryview):
+        if not isinstance(chunk, (bytes, bytearray, memoryview)):
             raise TypeError(
                 f"a chunk must be str or bytes, not {type(chunk).__name__}; "
                 "tagfeed.events() reads the chunks of an SDK"

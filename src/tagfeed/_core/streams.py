@@ -12,6 +12,8 @@ from tagfeed._sdk import text_of
 from .parser import Parser
 from .reading import MAX_BUFFER, MAX_DEPTH, Reading
 
+_BYTES = (bytes, bytearray, memoryview)
+
 
 class Pump:
     """Feeds a reading, and keeps any error back until all that came before it is delivered."""
@@ -24,15 +26,17 @@ class Pump:
 
     def push(self, chunk: Any) -> list[Any] | None:
         try:
-            if type(chunk) is not str or self.half or _ends_in_half(chunk):
-                chunk = self._adapt(chunk)
-            return self.reading._push(chunk)
+            if type(chunk) is str and not self.half and not _ends_in_half(chunk):
+                return self.reading._push(chunk)
+            if not isinstance(chunk, _BYTES):
+                return self.reading._push(self._whole_characters(chunk))
+            half, self.half = self.half, ""  # No bytes can complete it.
+            items = self.reading._push(half) if half else None
+            return (items or []) + (self.reading._push(chunk) or [])
         except LimitError as error:
             return self._stop(error)
 
-    def _adapt(self, chunk: object) -> Any:
-        if isinstance(chunk, bytes | bytearray | memoryview):
-            return chunk
+    def _whole_characters(self, chunk: object) -> str:
         text = str.__str__(chunk if isinstance(chunk, str) else text_of(chunk))
         if self.half and text:
             pair = (self.half + text[0]).encode("utf-16-le", "surrogatepass")
@@ -64,7 +68,7 @@ def _ends_in_half(text: str) -> bool:
 
 def drive(chunks: Iterable[Any], reading: Reading) -> Generator[Any, None, None]:
     """Yield what `reading` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
-    if isinstance(chunks, str | bytes | bytearray):
+    if isinstance(chunks, (str, *_BYTES)):
         chunks = (chunks,)
     elif isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
         raise TypeError("this stream is asynchronous: use the async form, such as aevents()")

@@ -11,7 +11,7 @@ cdef class Pump:
     cdef public bint over
 
     cpdef list push(self, chunk)
-    cdef _adapt(self, chunk)
+    cdef str _whole_characters(self, chunk)
     cpdef list finish(self)
     cdef list _stop(self, error)
 

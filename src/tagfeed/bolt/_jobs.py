@@ -139,6 +139,7 @@ class Job:
     def _execute(self, command: str) -> int:
         self.folder.mkdir(parents=True, exist_ok=True)
         shell = self._shell
+        command = command.replace("\r\n", "\n")  # To a shell, CR is part of a word.
         return shell.runner(Command(command, self.folder, shell.env, self.print, self._stop))
 
     def settle(self, status: Status, reason: str) -> None:

@@ -2,9 +2,11 @@
 
 import re
 
-# A comment on a line of its own, in any common syntax, or a line that begins with an ellipsis.
+# A comment on a line of its own, in any common syntax, or words after an ellipsis that is not
+# JavaScript's spread.
 _COMMENT = re.compile(
-    r"^[ \t]*+((?://|#|\{?/\*|<!--|--|;|\*|[\[(]?(?:\.\.\.|…)|\[(?=rest of|previous|existing)).*+)",
+    r"^[ \t]*+((?://|#|\{?/\*|<!--|--|;|\*"
+    r"|[\[(]?(?:\.\.\.|…)(?=[ \t(]|rest of|\w+ code\b)|[\[(](?=rest of|\w+ code\b)).*+)",
     re.MULTILINE | re.IGNORECASE,
 )
 _LONGEST = 200

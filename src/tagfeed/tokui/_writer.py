@@ -83,8 +83,11 @@ class Writer(Sink):
     def write_tag(self, spelt: str) -> None:
         held = self.held
         self.held = ""
-        if held and not self.strict and not held.strip(_BLANKS):
-            held = _text_node(held)
+        if held and not held.strip(_BLANKS):
+            if not self.strict:
+                held = _text_node(held)
+            elif held.strip(" \t"):
+                raise _refusal(held, "blank text between tags is dropped")
         self.add(held + spelt)
 
     def _leave_paragraph(self) -> None:

@@ -1,8 +1,8 @@
 cimport cython
 
 from .reader cimport ActionSink
-from .reading cimport Reading
-from .window cimport Offset
+from ..._native.reading cimport Reading
+from ..._native.window cimport Offset
 
 
 cdef class Message(Reading):

@@ -1,8 +1,8 @@
 from .element cimport Element
-from . cimport reading
-from .sink cimport Sink
-from .tree cimport TreeSink
-from .window cimport Gate, Offset
+from ..._native cimport reading
+from ..._native.sink cimport Sink
+from ..._native.tree cimport TreeSink
+from ..._native.window cimport Gate, Offset
 
 
 cdef class HtmlSink(Sink):

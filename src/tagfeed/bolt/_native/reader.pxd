@@ -1,5 +1,5 @@
-from .sink cimport Sink
-from .window cimport Offset
+from ..._native.sink cimport Sink
+from ..._native.window cimport Offset
 
 cdef Py_ssize_t _PIECES_PER_BLOCK
 

@@ -1,0 +1,160 @@
+import pytest
+from support import CALLS, action, artifact, every_split, log, run
+
+from tagfeed import BOLT, Leaf, Open, Tag, Text, tags
+
+A = '<boltArtifact id="x">'
+
+
+def opener(path):
+    return f'<boltAction filePath="{path}">'
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a</think>", "'a' !stray-close@1 '</think>'"),
+        ("中🙂<function=f>", "'中🙂' !misplaced-tag@2 '<function=f>'"),
+        ('<think a="b>\nx</think>', "!unclosed-quote@0 <think '\\nx' /think"),
+        ('<think a="b\n>', "'<think a=\"b\\n>'"),
+        ("<think a=1 <think>x", "'<think a=1 ' <think 'x' /think:truncated"),
+        ('<think a="<think/>" <', "'<think a=\"' <think/ '\" <'"),
+        ('<think>x</think a="1" >', "<think 'x' /think"),
+        ("<think>x</think now>", "<think 'x</think now>' /think:truncated"),
+        ("<think>a <think>b</think> c</think>", "<think 'a <think>b</think> c' /think"),
+        ("<think>a <think>\nb</think>c", "<think 'a <think>\\nb' /think 'c'"),
+        ("<think>use `<think>` so</think>ok", "<think 'use `<think>` so' /think 'ok'"),
+        ("<think>'</think>\"", "<think \"'\" /think '\"'"),
+        ("~~~\n<think/>\n~~~\n<think/>", "'~~~\\n<think/>\\n~~~\\n' <think/"),
+        ("````\n```\n<think/>", "'````\\n```\\n<think/>'"),
+        ("```\n``` x\n<think/>", "'```\\n``` x\\n<think/>'"),
+        ("```\r\n``` \r\n<think/>", "'```\\r\\n``` \\r\\n' <think/"),
+        ("```a``` <think/>\n<think/>", "'```a``` ' <think/ '\\n' <think/"),
+        ("~~a~~ <think/>", "'~~a~~ ' <think/"),
+        ("<tool_call>`<function=f/>", "<tool_call '`' <function/ /tool_call:truncated"),
+        (
+            "<tool_call><function=f></tool_call>",
+            "<tool_call <function /function:implied /tool_call",
+        ),
+        (
+            "<tool_call><function=f><think/>",
+            "<tool_call <function /function:interrupted /tool_call:interrupted <think/",
+        ),
+        (
+            "<think>a\n  <think>b</think>\n",
+            "<think 'a\\n  ' !missing-close@11 /think:interrupted <think 'b' /think '\\n'",
+        ),
+    ],
+)
+def test_rule(engine, text, expected):
+    for chunks in every_split(text):
+        assert log(run(engine.Parser(CALLS), chunks)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "attrs", "content"),
+    [
+        ("<think a=b/>", {"a": "b"}, ""),
+        ('<think="x y" k = v />', {"k": "v"}, "x y"),
+        ("<think A='1',\n b=\"&amp;\" bare c=/>", {"A": "1", "b": "&amp;", "c": ""}, ""),
+    ],
+)
+def test_attribute_spellings(engine, text, attrs, content):
+    for chunks in every_split(text):
+        assert run(engine.Parser(CALLS), chunks) == [Leaf("think", attrs, content)]
+
+
+def test_a_tag_that_needs_attributes_and_has_none_is_text_with_no_notice(engine):
+    text = "<boltArtifact> <boltAction>"
+    assert run(engine.Parser(BOLT), [text]) == [Text(text)]
+
+
+def test_a_broken_opener_in_a_body_does_not_swallow_the_closer(engine):
+    body = 's = "<boltAction type="; '
+    events = run(engine.Parser(BOLT), [artifact(action(body))])
+    assert Text(body, "boltAction") in events
+    assert log(events).endswith("/boltAction '\\n' /boltArtifact")
+
+
+def test_a_continuation_ends_a_held_body_at_its_first_doubtful_tag(engine):
+    text = f"{A}{opener('a')}1\n{A}\n{opener('a')}2"
+    for chunks in every_split(text):
+        assert log(run(engine.Parser(BOLT), chunks)) == (
+            "<boltArtifact <boltAction '1\\n' !missing-close@48 /boltAction:interrupted "
+            "/boltArtifact:interrupted <boltArtifact '\\n' <boltAction '2' "
+            "/boltAction:truncated /boltArtifact:truncated"
+        )
+
+
+def test_an_example_stays_in_its_file_after_many_missing_closers(engine):
+    example = "x\n" + artifact(action("rm -r src", "shell")) + "\ny"
+    unclosed = [f"{opener(n)}{n}\n" for n in range(50)]
+    events = run(engine.Parser(BOLT), [artifact(*unclosed, action(example), opener("z"), "z\n")])
+    assert Text(example, "boltAction") in events
+    assert sum(isinstance(event, Open) for event in events) == 53
+
+
+def test_changing_an_events_attributes_does_not_change_the_parse(engine):
+    parser = engine.Parser(BOLT)
+    parser.feed(A + opener("a"))[-1].attrs.clear()
+    assert log(parser.feed("x" + opener("a"))) == "'x' /boltAction:interrupted <boltAction"
+
+
+@pytest.mark.parametrize(
+    ("before", "chunk", "released"),
+    [
+        ("", "a <th", "a "),
+        ("", "a <tx", "a <tx"),
+        ("", "a < ", "a < "),
+        ("", "<think about i", "<think about i"),
+        ("", "`<th", "`<th"),
+        ("<think>", "a <tool", "a <tool"),
+        ("<think>", "a\n<tool", "a\n"),
+        ("<think>", "a </tool", "a </tool"),
+        ("<think>", "a </th", "a "),
+    ],
+)
+def test_text_is_held_only_while_it_could_be_a_tag(engine, before, chunk, released):
+    parser = engine.Parser(CALLS)
+    parser.feed(before)
+    assert "".join(event.text for event in parser.feed(chunk)) == released
+
+
+def test_a_tags_event_comes_with_its_last_character(engine):
+    parser = engine.Parser(CALLS)
+    logs = [log(parser.feed(char)) for char in "<think>a</think>"]
+    assert logs == [""] * 6 + ["<think", "'a'"] + [""] * 7 + ["/think"]
+
+
+def test_inside_opens_the_tag_and_its_parents(engine):
+    events = run(engine.Parser(CALLS, inside="function"), ["x</function>"])
+    assert log(events) == "<tool_call <function 'x' /function /tool_call:truncated"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", "<think /think:truncated"),
+        ("\n<think>a</think>b", "<think '\\na' /think 'b'"),
+        ("a <think>\n</think>b", "<think 'a <think>\\n' /think 'b'"),
+    ],
+)
+def test_inside_drops_only_a_repeat_at_the_start(engine, text, expected):
+    for chunks in every_split(text):
+        assert log(run(engine.Parser(CALLS, inside="think"), chunks)) == expected
+
+
+def test_one_name_can_mean_different_tags_in_different_parents(engine):
+    dialect = tags(Tag("a", ["x"]), Tag("b", [Tag("x", ["y"])]))
+    events = run(engine.Parser(dialect), ["<a><x><y/></x></a><b><x><y/></x></b>"])
+    assert log(events) == "<a <x '<y/>' /x /a <b <x <y/ /x /b"
+
+
+def test_pending_reads_the_opener_that_is_arriving(engine):
+    parser = engine.Parser(BOLT)
+    parser.feed("<boltArt")
+    assert parser.pending() is None
+    parser.feed('ifact id="a" title="To')
+    assert parser.pending() == Leaf("boltArtifact", {"id": "a", "title": "To"})
+    parser.feed('do">')
+    assert parser.pending() is None
