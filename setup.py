@@ -58,7 +58,7 @@ def stage(declarations: list[Path]) -> list[Path]:
 def extensions() -> list[Extension]:
     from Cython.Build import cythonize
 
-    flags = [] if sys.platform == "win32" or "CFLAGS" in os.environ else ["-O3", "-g0"]
+    flags = [] if sys.platform == "win32" or "CFLAGS" in os.environ else ["-O3", "-g0", "-fno-plt"]
     declarations = sorted(SOURCE.glob("**/_native/*.pxd"))
     changed = max(path.stat().st_mtime for path in declarations)
     modules = []

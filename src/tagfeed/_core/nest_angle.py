@@ -9,26 +9,24 @@ from .places import Place, Places
 from .scan_angle import AngleScanner
 from .window import Stops
 
-_TAGS = Stops("<")
-_TAGS_AND_LINES = Stops("<\n")
-_PROSE = Stops("<`~")
-_PROSE_AND_LINES = Stops("<`~\n")
 _CODE = Stops("`~")
 _CODE_AND_LINES = Stops("`~\n")
+_NO_ATTRS: Attrs = {}
 
 
 class AngleNesting(Nesting):
     """The rules of `docs/your-tags.md`."""
 
-    def __init__(self, places: Places) -> None:
+    def setup(self, places: Places) -> None:
         self.places = places
-        self.place = self.places.top
-        self.window = self.scan = AngleScanner(self.places.lexicon, _PROSE)
-        self.scan.live = self.places.all_live
+        self.place = places.top
+        self.window = self.scan = AngleScanner.__new__(AngleScanner)
+        self.scan.setup(places.lexicon, places.prose)
+        self.scan.live = places.all_live
         self.code: CodeSpans | None = None
         self.broken_until = 0
-        # In a raw body: its attributes, and its own tag's unpaired openers on this line.
-        self.attrs: Attrs | None = None
+        # In a raw body: its identity, and its own tag's unpaired openers on this line.
+        self.identity: object = None
         self.mentions: list[int] | None = None
         self.doubt: Doubt | None = None
         self.readings: list[Doubt] | None = None
@@ -124,7 +122,7 @@ class AngleNesting(Nesting):
         if place is None:
             self._on_tag_out_of_place()
             return
-        if not scan.closing and place.needs_attrs and not scan.attrs:
+        if not scan.closing and place.needs_attrs and len(scan.attrs) == 0:
             return
         self._consume_tag()
         if scan.closing:
@@ -136,6 +134,7 @@ class AngleNesting(Nesting):
             self.sink.leaf(place.name, scan.attrs, scan.content, scan.at)
         else:
             self._open(place, scan.attrs, scan.content)
+        scan.attrs = _NO_ATTRS  # An idle parser should not keep them alive.
 
     def _on_tag_out_of_place(self) -> None:
         scan = self.scan
@@ -180,7 +179,7 @@ class AngleNesting(Nesting):
     def _on_opener_in_body(self) -> None:
         scan = self.scan
         place = self.place.opens[scan.name]
-        if place is None or (place.needs_attrs and not scan.attrs):
+        if place is None or (place.needs_attrs and len(scan.attrs) == 0):
             return
         if self._continues():
             if self.doubt is None:
@@ -205,11 +204,10 @@ class AngleNesting(Nesting):
 
     def _continues(self) -> bool:
         """Say whether the opener just read is the open element's, written again."""
-        scan, key = self.scan, self.place.identity
-        if not key or self.attrs is None or self.place.opens[scan.name] is not self.place:
+        scan = self.scan
+        if not self.identity or self.place.opens[scan.name] is not self.place:
             return False
-        identity = _attribute(self.attrs, key)
-        return bool(identity) and identity == _attribute(scan.attrs, key)
+        return self.identity == _attribute(scan.attrs, self.place.identity)
 
     def _after_quote(self) -> bool:
         return self.scan.char_before(self.scan.at) in "\"'`"
@@ -267,8 +265,7 @@ class AngleNesting(Nesting):
 
     def _open(self, place: Place, attrs: Attrs, content: str) -> None:
         self.check_depth(place.depth, place.name)
-        # A copy, since the caller may change the event's.
-        self.attrs = attrs.copy() if place.identity else None
+        self.identity = _attribute(attrs, place.identity) if place.identity else None
         self.sink.open(place.name, attrs, content, self.scan.at)
         self.place = place
         self.code = None
@@ -280,26 +277,26 @@ class AngleNesting(Nesting):
         while self.place is not outer and self.place.parent is not None:
             self.sink.close(self.place.name, reason)
             self.place = self.place.parent
-        self.attrs = self.mentions = self.doubt = None
+        self.identity = self.mentions = self.doubt = None
         self._aim()
 
     def _aim(self) -> None:
         """Tell the scanner what matters from here on."""
-        scan, place, code = self.scan, self.place, self.code
-        scan.tag = place.name or None
-        scan.live = place.live if self.doubt is None else self.places.all_live
+        scan, places, place, code = self.scan, self.places, self.place, self.code
+        scan.tag = place.name if place.depth else None
+        scan.live = place.live if self.doubt is None else places.all_live
         if place.depth:
-            scan.stops = _TAGS_AND_LINES if self.mentions else _TAGS
+            scan.stops = places.tags_and_lines if self.mentions else places.tags
         elif code is None:
-            scan.stops = _PROSE
+            scan.stops = places.prose
         elif code.hidden():
             scan.stops = _CODE_AND_LINES if code.needs_line_end() else _CODE
         else:
-            scan.stops = _PROSE_AND_LINES if code.needs_line_end() else _PROSE
+            scan.stops = places.prose_and_lines if code.needs_line_end() else places.prose
 
 
 def _attribute(attrs: Attrs, key: str) -> object:
     for name, value in attrs.items():
-        if name.lower() == key:
+        if len(name) == len(key) and (name == key or name.lower() == key.lower()):
             return value
     return None

@@ -6,7 +6,7 @@ from . import words
 from .nesting import Nesting
 from .scan_bracket import BracketScanner
 from .sink import Sink
-from .terms import Term, Terms
+from .terms import Frame, Term, Terms
 from .window import Stops
 
 _TAGS = Stops("[")
@@ -20,21 +20,12 @@ _ESCAPED, _DECODED = "ntr\\", "\n\t\r\\"
 _MAX_OVERRUNS = 16
 
 
-class Frame:
-    """An open container."""
-
-    def __init__(self, term: Term, owes: bool, worded: bool) -> None:
-        self.term = term
-        self.owes = owes  # It was cut by an inner tag, so a `]` in text will close it.
-        self.worded = worded
-
-
 class BracketNesting(Nesting):
     """The rules of `docs/tokui-language.md`."""
 
-    def __init__(self, terms: Terms) -> None:
+    def setup(self, terms: Terms) -> None:
         self.terms = terms
-        self.window = self.scan = BracketScanner(self.terms.lexicon, _TAGS, self.terms.kinds)
+        self.window = self.scan = _scanner(terms)
         self.stack: list[Frame] = []
         self.top: Frame | None = None
         # The text since the last tag is held while it is blank, as it is up to `blank_until`.
@@ -79,7 +70,7 @@ class BracketNesting(Nesting):
         text = self.scan.words_so_far()
         if text is None:
             return None
-        scan = BracketScanner(self.terms.lexicon, _TAGS, self.terms.kinds)
+        scan = _scanner(self.terms)
         scan.load(text)
         scan.words_end = len(text)
         term = self.terms.numbered(self.scan.name)
@@ -224,7 +215,7 @@ class BracketNesting(Nesting):
     def _open(self, term: Term, attrs: Attrs, content: str, owes: bool) -> None:
         self.check_depth(len(self.stack) + 1, term.name)
         self.sink.open(term.name, attrs, content, self.scan.at)
-        self.stack.append(Frame(term, owes, content != ""))
+        self.stack.append(term.frames[owes + 2 * (content != "")])
         self._aim()
 
     def _close_to(self, depth: int, reason: Reason) -> None:
@@ -246,17 +237,18 @@ class BracketNesting(Nesting):
             scan.stops = _TAGS_AND_PAIRS if top is not None and top.owes else _TAGS
 
 
+def _scanner(terms: Terms) -> BracketScanner:
+    scan = BracketScanner.__new__(BracketScanner)
+    scan.setup(terms.lexicon, _TAGS)
+    scan.kinds = terms.kinds
+    return scan
+
+
 def _any_rule_holds(term: Term, attrs: Attrs) -> bool:
     for rule in term.leaf_rules:
-        for key, test in rule:
-            if not _passes(attrs.get(key), test):
+        for test in rule:
+            if not test.passes(attrs):
                 break
         else:
             return True
     return False
-
-
-def _passes(value: object, test: str) -> bool:
-    if value is None:
-        return test == "absent"
-    return test == "present" or (bool(value) if test == "set" else value == test[1:] and test[0] == "=")

@@ -31,6 +31,7 @@ class Nesting:
             if window.stop == window.end:
                 break
         window.compact()
+        window.reach = window.start + self.max_buffer
         window.calm = window.start == window.end and not self.may_repeat and self.streams_text()
 
     def finish(self) -> None:

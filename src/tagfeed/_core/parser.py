@@ -27,7 +27,10 @@ class Parser(Reading):
 
     def feed(self, chunk: str | bytes, /) -> list[Event]:
         """Read a `str`, or UTF-8 `bytes`, and return the events that it completes."""
-        return self._skim(chunk) or self._read(chunk, False) or make.no_events()
+        events = self._skim(chunk)
+        if events is None:
+            events = self._read(chunk, False)
+        return make.no_events() if events is None else events
 
     def end(self) -> list[Event]:
         """End the stream: return held text, then a `Close` for whatever is still open."""
@@ -49,4 +52,5 @@ class Parser(Reading):
         self._begin(dialect, Sink(), inside, nesting.max_buffer, nesting.max_depth)
 
     def _push(self, chunk: object) -> list[Event] | None:
-        return self._skim(chunk) or self._read(chunk, False)
+        events = self._skim(chunk)
+        return self._read(chunk, False) if events is None else events

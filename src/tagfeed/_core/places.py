@@ -3,7 +3,7 @@
 from tagfeed._dialects.angle import AngleDialect, Tag, spellings
 
 from . import scan_angle
-from .window import Lexicon
+from .window import Lexicon, Stops
 
 
 class Place:
@@ -16,7 +16,7 @@ class Place:
         self.spellings = set() if tag is None else spellings(tag)
         self.raw = tag is not None and not tag.children
         self.needs_attrs = tag is not None and tag.needs_attrs
-        self.identity = "" if tag is None else (tag.identity or "").lower()
+        self.identity = "" if tag is None else tag.identity or ""
         self.children: list[Place] = [] if tag is None else [Place(t, self) for t in tag.children]
         # By the lexicon's number for a name: the place that its opener leads into, the place that
         # its closer leaves, and the scanner's bits.
@@ -43,6 +43,10 @@ class Places:
         # The lexicon has every prefix too, so that a false start is known at its first letter.
         words = sorted({word[:size] for word in registered for size in range(len(word) + 1)})
         self.lexicon = Lexicon(words, True)
+        self.tags = Stops("<", registered)
+        self.tags_and_lines = Stops("<\n", registered)
+        self.prose = Stops("<`~", registered)
+        self.prose_and_lines = Stops("<`~\n", registered)
         self.names = [registered.get(word, "") for word in words]
         numbers = {word: number for number, word in enumerate(words)}
         anywhere = scan_angle.MID_LINE | scan_angle.LINE_START | scan_angle.CLOSER

@@ -23,10 +23,11 @@ MAX_DEPTH = 100
 def _tables_of(dialect: Dialect) -> Any:
     if type(dialect) is not AngleDialect and type(dialect) is not BracketDialect:
         raise TypeError(f"the dialect must be BOLT, TOKUI or tags(...), not {dialect!r}")
-    tables = dialect._tables.get(__name__)
+    known = dialect._tables
+    tables = known.get(Places)  # Each engine has its own class of that name.
     if tables is None:
         tables = Places(dialect) if isinstance(dialect, AngleDialect) else Terms(dialect)
-        dialect._tables[__name__] = tables
+        known[Places] = tables
     return tables
 
 
@@ -44,9 +45,11 @@ def start(
     tables = _tables_of(dialect)
     nesting: Nesting
     if isinstance(tables, Places):
-        nesting = AngleNesting(tables)
+        nesting = angle = AngleNesting.__new__(AngleNesting)
+        angle.setup(tables)
     else:
-        nesting = BracketNesting(tables)
+        nesting = bracket = BracketNesting.__new__(BracketNesting)
+        bracket.setup(tables)
     nesting.sink = sink
     # The defaults need no check, and most parsers use them.
     if max_buffer is not MAX_BUFFER or max_depth is not MAX_DEPTH:
@@ -64,7 +67,7 @@ def start(
 
 def into(dialect: Dialect, sink: Sink, max_buffer: int, max_depth: int) -> "Reading":
     """Begin a stream whose results are whatever `sink` makes."""
-    reading = Reading()
+    reading = Reading.__new__(Reading)
     reading._begin(dialect, sink, None, max_buffer, max_depth)
     return reading
 
@@ -134,13 +137,13 @@ class Reading(Gate):
                 sink.notice("cut-character", message, window.end - 1)
             if window.passes(text):
                 sink.text(text, window.tag)
-            elif text:
+            elif text and not window.absorbs(text):
                 nesting.read(text)
             if final:
                 nesting.finish()
                 sink.finish()
         except BaseException as error:
-            window.calm = False
+            window.calm, window.reach = False, -1
             self._failure = (repr(error), "")
             if isinstance(error, LimitError):
                 self._failure = (str(error), error.limit)
@@ -149,5 +152,5 @@ class Reading(Gate):
             raise
         self._ended = final
         if final or self._decoder is not None:
-            window.calm = False
+            window.calm, window.reach = False, -1
         return sink.take()

@@ -46,8 +46,8 @@ class AngleScanner(Window):
         "quote", "state", "word",
     )  # fmt: skip
 
-    def __init__(self, lexicon: Lexicon, stops: Stops) -> None:
-        super().__init__(lexicon, stops)
+    def setup(self, lexicon: Lexicon, stops: Stops) -> None:
+        super().setup(lexicon, stops)
         self.state = State.TEXT
         self.live = b""
         self.name = -1

@@ -47,9 +47,9 @@ class BracketScanner(Window):
         "word_end", "word_start", "words_end",
     )  # fmt: skip
 
-    def __init__(self, lexicon: Lexicon, stops: Stops, kinds: bytes) -> None:
-        super().__init__(lexicon, stops)
-        self.kinds = kinds
+    def setup(self, lexicon: Lexicon, stops: Stops) -> None:
+        super().setup(lexicon, stops)
+        self.kinds = b""
         self.state = State.TEXT
         self.raw = False
         self.probe = 0  # The `[` being examined: the tag's own, or one inside it.
@@ -67,6 +67,7 @@ class BracketScanner(Window):
 
     def next(self, final: bool) -> bool:
         """Scan to the next thing to report. Return False if the input ran out first."""
+        self.awaited = None
         while True:
             step = _STEPS[self.state](self)
             if step is Step.WAIT and final and self.state is not State.TEXT:
@@ -195,6 +196,7 @@ class BracketScanner(Window):
             else:
                 self.depth = 0
             self.pos += 1
+        self.awaited = _IN_TAG
         return Step.WAIT
 
     def _string(self) -> Step:
@@ -202,8 +204,9 @@ class BracketScanner(Window):
             if self.char(self.pos) == '"':
                 return self._begin(State.WORDS, self.pos + 1)
             if self.pos + 1 == self.stop:
-                break
+                return Step.WAIT
             self.pos += 2
+        self.awaited = _IN_STRING
         return Step.WAIT
 
     def _inner_tag(self) -> Step:

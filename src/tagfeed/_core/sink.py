@@ -10,8 +10,10 @@ from . import make
 class Sink:
     """Collects events. A subclass can build something else in their place."""
 
+    made: list[Any] | None
+
     def __init__(self) -> None:
-        self.made: list[Any] | None = None
+        self.made = None
 
     def take(self) -> list[Any] | None:
         made = self.made
@@ -20,9 +22,8 @@ class Sink:
 
     def add(self, item: object) -> None:
         if self.made is None:
-            self.made = [item]
-        else:
-            self.made.append(item)
+            self.made = []
+        self.made.append(item)
 
     def text(self, text: str, tag: str | None) -> None:
         self.add(make.text(text, tag))

@@ -7,8 +7,8 @@ from typing import Any
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import LimitError
 from tagfeed._events import Event
-from tagfeed._sdk import text_of
 
+from . import sdk
 from .parser import Parser
 from .reading import MAX_BUFFER, MAX_DEPTH, Reading
 
@@ -37,7 +37,8 @@ class Pump:
             return self._stop(error)
 
     def _whole_characters(self, chunk: object) -> str:
-        text = str.__str__(chunk if isinstance(chunk, str) else text_of(chunk))
+        text = chunk if isinstance(chunk, str) else sdk.text_of(chunk)
+        text = text if type(text) is str else str.__str__(text)
         if self.half and text:
             pair = (self.half + text[0]).encode("utf-16-le", "surrogatepass")
             text = pair.decode("utf-16-le", "surrogatepass") + text[1:]
@@ -72,29 +73,28 @@ def drive(chunks: Iterable[Any], reading: Reading) -> Generator[Any, None, None]
         chunks = (chunks,)
     elif isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
         raise TypeError("this stream is asynchronous: use the async form, such as aevents()")
-    items = _drive(chunks, iter(chunks), Pump(reading))
+    items = _drive(chunks, iter(chunks), reading)
     next(items)  # Enter its `try`, so that closing it unread still closes the source.
     return items
 
 
-def _drive(source: object, chunks: Any, pump: Pump) -> Generator[Any, None, None]:
+def _drive(source: object, chunks: Any, reading: Reading) -> Generator[Any, None, None]:
+    pump = Pump(reading)
     drained = False
     try:
         yield None
-        while not pump.over:
-            try:
-                chunk = next(chunks, pump)
-                if chunk is pump:
-                    drained = True
-                    break
+        try:
+            for chunk in chunks:
                 items = pump.push(chunk)
-            except Exception as error:
-                pump.error = error
-                break
-            if items is not None:
-                for item in items:
-                    yield item
-                items = None  # So that the list can be used again.
+                if items is not None:
+                    for index in range(len(items)):
+                        yield items[index]
+                if pump.over:
+                    break
+            else:
+                drained = True
+        except Exception as error:
+            pump.error = error
         for item in pump.finish():
             yield item
         if pump.error is not None:
@@ -111,25 +111,25 @@ def adrive(chunks: AsyncIterable[Any], reading: Reading) -> AsyncGenerator[Any, 
     if not isinstance(chunks, AsyncIterable):
         kind = type(chunks).__name__
         raise TypeError(f"a {kind} is not asynchronous: use the plain form, such as events()")
-    return _adrive(chunks, aiter(chunks), Pump(reading))
+    return _adrive(chunks, aiter(chunks), reading)
 
 
-async def _adrive(source: object, chunks: Any, pump: Pump) -> AsyncGenerator[Any, None]:
+async def _adrive(source: object, chunks: Any, reading: Reading) -> AsyncGenerator[Any, None]:
+    pump = Pump(reading)
     drained = False
     try:
-        while not pump.over:
-            try:
-                items = pump.push(await chunks.__anext__())
-            except StopAsyncIteration:
+        try:
+            async for chunk in chunks:
+                items = pump.push(chunk)
+                if items is not None:
+                    for index in range(len(items)):
+                        yield items[index]
+                if pump.over:
+                    break
+            else:
                 drained = True
-                break
-            except Exception as error:
-                pump.error = error
-                break
-            if items is not None:
-                for item in items:
-                    yield item
-                items = None  # So that the list can be used again.
+        except Exception as error:
+            pump.error = error
         for item in pump.finish():
             yield item
         if pump.error is not None:

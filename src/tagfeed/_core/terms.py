@@ -1,9 +1,37 @@
 """A bracket dialect as lookup tables: what each word of its vocabulary means."""
 
+from itertools import starmap
+
 from tagfeed._dialects.bracket import BracketDialect, Component
+from tagfeed._events import Attrs
 
 from . import scan_bracket
 from .window import Lexicon
+
+
+class Test:
+    """One test of a `Rule`."""
+
+    def __init__(self, key: str, must_be: str) -> None:
+        self.key = key
+        self.absent = must_be == "absent"
+        self.set = must_be == "set"
+        self.value = must_be[1:] if must_be.startswith("=") else None
+
+    def passes(self, attrs: Attrs) -> bool:
+        value = attrs.get(self.key)
+        if value is None or self.absent:
+            return value is None and self.absent
+        return bool(value) if self.set else self.value is None or self.value == value
+
+
+class Frame:
+    """An open container."""
+
+    def __init__(self, term: "Term", owes: bool, worded: bool) -> None:
+        self.term = term
+        self.owes = owes  # It was cut by an inner tag, so a `]` in text will close it.
+        self.worded = worded
 
 
 class Term:
@@ -11,11 +39,12 @@ class Term:
 
     def __init__(self, word: str, component: Component) -> None:
         self.word = word
-        self.boolean = False
+        self.boolean = self.variant = False
         self.alias_attrs: tuple[tuple[str, str], ...] = ()
         self.name = component.name
         self.container = component.container
-        self.leaf_rules = component.leaf_rules
+        self.leaf_rules = tuple(tuple(starmap(Test, rule)) for rule in component.leaf_rules)
+        self.frames = tuple(Frame(self, bool(n & 1), bool(n & 2)) for n in range(4 * self.container))
         self.raw = component.raw
         self.escapes = component.escapes
         self.prose = component.prose
@@ -45,6 +74,7 @@ class Terms:
             component = components.get(alias.target if alias else word, unknown)
             term = Term(word, component)
             term.boolean = word in dialect.booleans
+            term.variant = word in variants
             term.alias_attrs = alias.attrs if alias else ()
             self.every.append(term)
             kinds.append(

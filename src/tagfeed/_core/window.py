@@ -4,6 +4,7 @@ Every offset counts characters from the start of the stream.
 """
 
 import re
+from collections.abc import Iterable
 
 from tagfeed._errors import in_use
 from tagfeed._events import Event
@@ -14,12 +15,18 @@ INDENT = " \t\r"
 
 
 class Stops:
-    """The ASCII characters at which a scan stops."""
+    """The ASCII characters at which a scan stops.
+
+    With `names`, it does not stop at a `<` that can be seen to begin none of them.
+    """
 
     __slots__ = ("search",)
 
-    def __init__(self, characters: str) -> None:
-        self.search = re.compile(f"[{re.escape(characters)}]").search
+    def __init__(self, characters: str, names: Iterable[str] = ()) -> None:
+        pattern = f"[{re.escape(characters)}]"
+        if starts := [f"{re.escape(n[0])}(?:{re.escape(n[1:2])}|\\Z)" for n in names]:
+            pattern += f"(?:(?<!<)|(?=/?(?ai:{'|'.join(starts)}|\\Z)))"
+        self.search = re.compile(pattern).search
 
 
 class Lexicon:
@@ -40,11 +47,11 @@ class Window:
     """
 
     __slots__ = (
-        "at", "base", "calm", "earlier", "end", "is_tag", "last", "lexicon", "mark", "pos",
-        "solid", "start", "stop", "stops", "tag", "view",
+        "at", "awaited", "base", "calm", "earlier", "end", "is_tag", "last", "lexicon", "mark",
+        "pos", "reach", "solid", "start", "stop", "stops", "tag", "view",
     )  # fmt: skip
 
-    def __init__(self, lexicon: Lexicon, stops: Stops) -> None:
+    def setup(self, lexicon: Lexicon, stops: Stops) -> None:
         self.lexicon = lexicon
         self.stops = stops
         self.start = self.pos = self.stop = self.end = 0
@@ -58,6 +65,9 @@ class Window:
         # While calm, a chunk with no stop in it is plain text inside `tag`.
         self.calm = False
         self.tag: str | None = None
+        # Inside a tag, nothing can happen before one of these comes or the input passes `reach`.
+        self.awaited: Stops | None = None
+        self.reach = 0
         # The latest find: a stop character at `at`, and whether it began a whole tag.
         self.at = 0
         self.mark = "\0"
@@ -72,6 +82,15 @@ class Window:
         if solid in INDENT:
             solid = chunk.rstrip(INDENT)[-1:] or self.solid
         self.solid = solid
+        return True
+
+    def absorbs(self, chunk: str) -> bool:
+        """Take in a chunk that only lengthens the tag being read."""
+        if self.awaited is None or self.end + len(chunk) > self.reach or self.awaited.search(chunk):
+            return False
+        if chunk:
+            self.load(chunk)
+            self.pos = self.stop = self.end
         return True
 
     def load(self, chunk: str) -> None:
@@ -176,8 +195,10 @@ class Gate:
         self._busy = False
 
     def _skim(self, chunk: object) -> list[Event] | None:
-        """Return the one event for a chunk that is plain text, or None if it needs a scan."""
+        """Return the events for a chunk that needs no scan, or None if it does."""
         window = self._window
-        if type(chunk) is str and window.passes(chunk):
+        if type(chunk) is not str:
+            return None
+        if window.passes(chunk):
             return [make.text(chunk, window.tag)]
-        return None
+        return [] if window.absorbs(chunk) else None

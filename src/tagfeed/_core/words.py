@@ -26,9 +26,9 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
                 variants = None if scan.slice(scan.word_start, scan.colon) == "v" else variants
             _store(scan, terms, attrs, sink)
             continue
-        if not scan.strings and (not tag.prose or (start < 0 and attrs)):
+        if not scan.strings and (not tag.prose or (start < 0 and len(attrs) > 0)):
             term = terms.numbered(scan.lookup(scan.word_start, scan.word_end))
-            if start < 0 and term.word in tag.variants and attrs.get("v"):
+            if term.variant and start < 0 and term.word in tag.variants and attrs.get("v"):
                 variants = variants or [str(attrs["v"])]
                 variants.append(term.word)
                 continue
@@ -60,7 +60,7 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
             content = " ".join([*pieces, content])
         if content and scan.word_end < scan.words_end:
             content += " "
-    return _repair_item(scan, attrs, content, sink) if tag.item and attrs else content
+    return _repair_item(scan, attrs, content, sink) if tag.item and len(attrs) > 0 else content
 
 
 def _is_attribute(scan: BracketScanner, tag: Term, after_content: bool) -> bool:

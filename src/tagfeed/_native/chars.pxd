@@ -5,10 +5,14 @@ from libc.string cimport memchr, memcpy
 
 cdef extern from "Python.h":
     uint32_t read "PyUnicode_READ"(int width, const void* data, Py_ssize_t index)
+    void write "PyUnicode_WRITE"(int width, void* data, Py_ssize_t index, uint32_t char)
     int width_of "PyUnicode_KIND"(object text)
     char* data_of "PyUnicode_DATA"(object text)
     Py_ssize_t length_of "PyUnicode_GET_LENGTH"(object text)
     str PyUnicode_New(Py_ssize_t size, uint32_t largest)
+
+cdef enum:
+    SHORT = 12  # A run of this length is quicker done a character at a time.
 
 ctypedef fused Source:
     uint8_t
@@ -32,7 +36,11 @@ cdef inline void convert(char* to, int width, const Source* source, Py_ssize_t c
 cdef inline void copy(
     char* to, int to_width, const char* source, int width, Py_ssize_t count
 ) noexcept:
-    if to_width == width:
+    cdef Py_ssize_t index
+    if count <= SHORT:
+        for index in range(count):
+            write(to_width, to, index, read(width, source, index))
+    elif to_width == width:
         memcpy(to, source, count * width)
     elif width == 1:
         convert(to, to_width, <const uint8_t*>source, count)
@@ -53,14 +61,18 @@ cdef inline uint32_t all_bits(const Source* source, Py_ssize_t count) noexcept:
 cdef inline str to_str(const char* source, int width, Py_ssize_t count):
     # A str must have the narrowest width that holds it. Unlike CPython's own search for that
     # width, these loops have no branch, so compilers vectorise them.
-    cdef uint32_t bits
-    if width == 1:
+    cdef uint32_t bits = 0
+    cdef Py_ssize_t index
+    if count <= SHORT:
+        for index in range(count):
+            bits |= read(width, source, index)
+    elif width == 1:
         bits = all_bits(<const uint8_t*>source, count)
     elif width == 2:
         bits = all_bits(<const uint16_t*>source, count)
     else:
-        bits = min(all_bits(<const uint32_t*>source, count), <uint32_t>0x10FFFF)
-    cdef str text = PyUnicode_New(count, bits)
+        bits = all_bits(<const uint32_t*>source, count)
+    cdef str text = PyUnicode_New(count, min(bits, <uint32_t>0x10FFFF))
     if count:
         copy(data_of(text), width_of(text), source, width, count)
     return text

@@ -6,7 +6,8 @@ from .places cimport Place, Places
 from .scan_angle cimport AngleScanner
 from .window cimport Offset, Stops
 
-cdef Stops _TAGS, _TAGS_AND_LINES, _PROSE, _PROSE_AND_LINES, _CODE, _CODE_AND_LINES
+cdef Stops _CODE, _CODE_AND_LINES
+cdef dict _NO_ATTRS
 
 
 cdef class AngleNesting(Nesting):
@@ -15,10 +16,10 @@ cdef class AngleNesting(Nesting):
     cdef Place place
     cdef CodeSpans code
     cdef Offset broken_until
-    cdef dict attrs
     cdef list mentions, readings
-    cdef object doubt
+    cdef object identity, doubt
 
+    cdef setup(self, Places places)
     @cython.locals(place=Place)
     cdef begin_inside(self, str tag)
     cdef advance(self, bint final)
@@ -49,4 +50,5 @@ cdef class AngleNesting(Nesting):
     cdef _aim(self)
 
 
+@cython.locals(name=str)
 cdef _attribute(dict attrs, str key)

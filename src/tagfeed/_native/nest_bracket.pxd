@@ -4,17 +4,10 @@ from . cimport words
 from .nesting cimport Nesting
 from .scan_bracket cimport BracketScanner
 from .sink cimport Sink
-from .terms cimport Term, Terms
+from .terms cimport Frame, Term, Terms, Test
 from .window cimport Offset, Stops
 
 cdef Stops _TAGS, _TAGS_AND_PAIRS, _TAGS_AND_ESCAPES, _TAG_END
-
-
-@cython.final
-@cython.no_gc
-cdef class Frame:
-    cdef Term term
-    cdef bint owes, worded
 
 
 cdef class BracketNesting(Nesting):
@@ -25,6 +18,7 @@ cdef class BracketNesting(Nesting):
     cdef bint in_text, after_inline
     cdef Offset blank_until, pairs, overruns
 
+    cdef setup(self, Terms terms)
     cdef begin_inside(self, str tag)
     cdef advance(self, bint final)
     cdef bint streams_text(self) except -1
@@ -49,6 +43,9 @@ cdef class BracketNesting(Nesting):
     cdef _aim(self)
 
 
-@cython.locals(rule=tuple)
+@cython.locals(scan=BracketScanner)
+cdef BracketScanner _scanner(Terms terms)
+
+
+@cython.locals(rule=tuple, test=Test)
 cdef bint _any_rule_holds(Term term, dict attrs) except -1
-cdef bint _passes(value, str test) except -1

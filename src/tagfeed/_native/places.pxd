@@ -1,7 +1,7 @@
 cimport cython
 
 from . cimport scan_angle
-from .window cimport Lexicon
+from .window cimport Lexicon, Stops
 
 
 @cython.final
@@ -21,6 +21,7 @@ cdef class Places:
     cdef Place top
     cdef list every, names
     cdef Lexicon lexicon
+    cdef Stops tags, tags_and_lines, prose, prose_and_lines
     cdef bytes all_live
 
     @cython.locals(place=Place)

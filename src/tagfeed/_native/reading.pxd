@@ -22,10 +22,12 @@ cdef class Reading(Gate):
     cdef list _scan(self, str text, bint after_cut, bint final)
 
 
+@cython.locals(known=dict)
 cdef _tables_of(dialect)
 cdef Terms terms_of(dialect)
 
 
-@cython.locals(nesting=Nesting)
+@cython.locals(nesting=Nesting, angle=AngleNesting, bracket=BracketNesting)
 cdef Nesting start(dialect, Sink sink, inside, max_buffer, max_depth)
+@cython.locals(reading=Reading)
 cpdef Reading into(dialect, Sink sink, max_buffer, max_depth)

@@ -2,7 +2,7 @@
 
 cimport cython
 
-from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, Lexicon, Stops, is_a
+from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, is_a
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
@@ -12,9 +12,6 @@ cdef enum:
 @cython.no_gc
 cdef class AngleScanner(Window):
     """Reports each stop character. A `<` is reported once it is a tag, or a broken one."""
-
-    def __init__(self, Lexicon lexicon not None, Stops stops not None, /):
-        self.setup(lexicon, stops)
 
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
@@ -103,7 +100,7 @@ cdef Step gap(AngleScanner scan) except ERROR:
             return begin(scan, SLASH, scan.pos + 1)
         if char == c"_" or is_a(char, LETTER):
             return begin(scan, KEY, scan.pos)
-        if char == c"<" or not scan.attrs:
+        if char == c"<" or len(scan.attrs) == 0:
             return report(scan, False)
         scan.pos += 1
     return WAIT

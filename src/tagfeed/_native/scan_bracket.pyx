@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, Lexicon, Stops, is_a
+from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, Stops, is_a
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK
@@ -18,13 +18,10 @@ cdef Stops IN_STRING = Stops('"\\')
 cdef class BracketScanner(Window):
     """Reports each stop character. A `[` is reported once it is known to be a tag, or not."""
 
-    def __init__(self, Lexicon lexicon not None, Stops stops not None, bytes kinds not None, /):
-        self.setup(lexicon, stops)
-        self.kinds = kinds
-
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
         cdef Step step
+        self.awaited = None
         while True:
             if self.state == TEXT:
                 step = text(self)
@@ -225,6 +222,7 @@ cdef inline Step words(BracketScanner scan) noexcept:
         else:
             scan.depth = 0
         scan.pos += 1
+    scan.awaited = IN_TAG
     return WAIT
 
 
@@ -233,8 +231,9 @@ cdef inline Step string(BracketScanner scan) noexcept:
         if scan.read(scan.pos) == c'"':
             return begin(scan, WORDS, scan.pos + 1)
         if scan.pos + 1 == scan.stop:
-            break
+            return WAIT
         scan.pos += 2
+    scan.awaited = IN_STRING
     return WAIT
 
 
@@ -273,7 +272,7 @@ cdef inline Step report(BracketScanner scan, bint is_tag, Offset offset) noexcep
 
 
 cdef inline bint is_blank(uint32_t char) noexcept:
-    return is_a(char, BLANK) or char == WIDE_SPACE
+    return is_a(char, BLANK) | (char == WIDE_SPACE)
 
 
 cdef inline Offset after_blanks(BracketScanner scan, Offset offset, Offset limit) noexcept:

@@ -1,5 +1,6 @@
 cimport cython
 
+from . cimport sdk
 from .reading cimport Reading
 
 
@@ -7,12 +8,12 @@ from .reading cimport Reading
 cdef class Pump:
     cdef Reading reading
     cdef str half
-    cdef public object error
-    cdef public bint over
+    cdef object error
+    cdef bint over
 
-    cpdef list push(self, chunk)
+    cdef list push(self, chunk)
     cdef str _whole_characters(self, chunk)
-    cpdef list finish(self)
+    cdef list finish(self)
     cdef list _stop(self, error)
 
 

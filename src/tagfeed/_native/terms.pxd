@@ -5,10 +5,24 @@ from .window cimport Lexicon
 
 
 @cython.final
+cdef class Test:
+    cdef str key, value
+    cdef bint absent, set
+
+    cdef bint passes(self, dict attrs) except -1
+
+
+@cython.final
+cdef class Frame:
+    cdef Term term
+    cdef bint owes, worded
+
+
+@cython.final
 cdef class Term:
     cdef str word, name
-    cdef tuple alias_attrs, leaf_rules, variants
-    cdef bint boolean, container, raw, escapes, prose, inline, paragraph, item, row
+    cdef tuple alias_attrs, leaf_rules, variants, frames
+    cdef bint boolean, variant, container, raw, escapes, prose, inline, paragraph, item, row
 
 
 @cython.final

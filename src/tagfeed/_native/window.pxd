@@ -14,11 +14,17 @@ cdef enum:
     NAME_SEPARATOR = 16  # : and .
     COLUMNS = 67  # One for each character of a name, and one for all others.
 
-cdef uint8_t CLASSES[128]
+# Tables have a last entry, always 0, for all that is not ASCII. A branch there would often be
+# mispredicted in mixed scripts.
+cdef uint8_t CLASSES[129]
+
+
+cdef inline uint32_t entry(uint32_t char) noexcept:
+    return min(char, <uint32_t>128)
 
 
 cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
-    return char < 128 and CLASSES[char] & classes
+    return CLASSES[entry(char)] & classes
 
 
 cdef inline bint is_indent(uint32_t char) noexcept:
@@ -27,37 +33,62 @@ cdef inline bint is_indent(uint32_t char) noexcept:
 
 @cython.final
 cdef class Stops:
-    cdef uint8_t table[128]
+    cdef uint8_t table[129]
     cdef uint8_t only
+    # A name sets one bit under its first character, and the same bit under its second.
+    cdef uint32_t first[129]
+    cdef uint32_t second[129]
+    cdef bint has_names
 
     cdef inline Py_ssize_t search(
         self, const char* data, int width, Py_ssize_t index, Py_ssize_t limit
     ) noexcept:
-        cdef uint32_t char
-        if self.only and limit - index > 8:
-            return chars.find_ascii(data, width, index, limit, self.only)
-        while index < limit:
-            char = chars.read(width, data, index)
-            if char < 128 and self.table[char]:
-                break
+        while True:
+            if self.only and limit - index > 8:
+                index = chars.find_ascii(data, width, index, limit, self.only)
+            else:
+                while index < limit and not self.table[entry(chars.read(width, data, index))]:
+                    index += 1
+            if index >= limit or not self.has_names or self.counts(data, width, index, limit):
+                return index
             index += 1
-        return index
+
+    cdef inline bint counts(
+        self, const char* data, int width, Py_ssize_t index, Py_ssize_t limit
+    ) noexcept:
+        if chars.read(width, data, index) != c"<" or index + 1 == limit:
+            return True
+        index += 1 + (chars.read(width, data, index + 1) == c"/")
+        if index == limit:
+            return True
+        cdef uint32_t names = self.first[entry(chars.read(width, data, index))]
+        if index + 1 < limit:
+            names &= self.second[entry(chars.read(width, data, index + 1))]
+        return names != 0
+
+
+cdef struct Cell:
+    int32_t column
+    int32_t state
 
 
 @cython.final
 cdef class Lexicon:
-    cdef int32_t* rows
+    cdef Cell* cells
     cdef int32_t* numbers
-    cdef uint8_t columns[128]
+    cdef uint8_t columns[129]
 
     cdef inline int32_t step(self, int32_t state, uint32_t char) noexcept:
-        return self.rows[state * COLUMNS + self.columns[char]] if char < 128 else 0
+        cdef int32_t column = self.columns[entry(char)]
+        cdef Cell cell = self.cells[state + column]
+        return cell.state if cell.column == column else 0
 
 
 @cython.no_gc
 cdef class Window:
     cdef Lexicon lexicon
-    cdef Stops stops
+    cdef Stops stops, awaited
+    cdef Offset reach
     cdef Offset start, pos, stop, end, base, at
     cdef str chunk
     cdef char* buffer
@@ -69,6 +100,7 @@ cdef class Window:
     cdef object tag
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1
+    cdef bint absorbs(self, str chunk) except -1
     cdef int load(self, str chunk) except -1
     cdef int compact(self) except -1
     cdef int _store(self, int width, Py_ssize_t room) except -1

@@ -13,7 +13,7 @@ from string import ascii_letters, digits
 from tagfeed._errors import in_use
 
 cdef enum:
-    SMALL_BUFFER = 256  # In bytes. A buffer of this size is kept between tags.
+    SMALL_BUFFER = 256  # The least that is allocated, in bytes.
     SLACK = 8  # A larger buffer shrinks once it is this many times what it holds.
 
 cdef str NAME_CHARACTERS = ascii_letters + digits + "_-:."
@@ -31,13 +31,24 @@ for members, bit in [
 
 @cython.final
 cdef class Stops:
-    """The ASCII characters at which a scan stops."""
+    """The ASCII characters at which a scan stops.
 
-    def __cinit__(self, str characters not None):
+    With `names`, it does not stop at a `<` that can be seen to begin none of them.
+    """
+
+    def __cinit__(self, str characters not None, names=()):
         cdef uint8_t char
+        cdef uint32_t bit
         for char in characters.encode("ascii"):
             self.table[char] = True
             self.only = char if len(characters) == 1 else 0
+        for number, name in enumerate(names):
+            self.has_names = True
+            bit = 1 << (number % 31)
+            for char in (name[0].lower() + name[0].upper()).encode("ascii"):
+                self.first[char] |= bit
+            for char in (name[1:2].lower() + name[1:2].upper()).encode("ascii") or range(129):
+                self.second[char] |= bit
 
 
 @cython.final
@@ -45,37 +56,53 @@ cdef class Lexicon:
     """Numbers a list of ASCII words.
 
     It is a table with a row for each prefix and a column for each character, so a step is one
-    load. Row 0 is the dead end, and row 1 the start.
+    load. The rows are nearly empty, so they are laid over one another to stay in the cache: a
+    state is where its row begins, and each cell says which column it belongs to. State 0 is the
+    dead end, and 1 the start.
     """
 
     def __cinit__(self, list words not None, bint any_case):
-        cdef Py_ssize_t size = 2 + len({w[:n + 1] for w in words for n in range(len(w))})
-        cdef Py_ssize_t cell
-        cdef int32_t state, used = 2
-        cdef uint8_t char
-        if size > 0x7FFFFFFF // COLUMNS:
-            raise ValueError("the dialect's names are too many or too long")
-        self.rows = <int32_t*>PyMem_Calloc(size * COLUMNS, sizeof(int32_t))
-        self.numbers = <int32_t*>PyMem_Malloc(size * sizeof(int32_t))
-        if self.rows == NULL or self.numbers == NULL:
-            raise MemoryError
-        for cell in range(size):
-            self.numbers[cell] = -1
+        cdef Py_ssize_t index
         for each in NAME_CHARACTERS:
             self.columns[ord(each)] = 1 + NAME_CHARACTERS.index(each.lower() if any_case else each)
+        rows = {"": {}}
+        for word in words:
+            for index in range(len(word)):
+                column = self.columns[entry(ord(word[index]))]
+                rows.setdefault(word[:index], {})[column] = word[:index + 1]
+            rows.setdefault(word, {})
+        states = overlay(rows)
+        cdef Py_ssize_t size = max(states.values()) + COLUMNS
+        self.cells = <Cell*>PyMem_Calloc(size, sizeof(Cell))
+        self.numbers = <int32_t*>PyMem_Malloc(size * sizeof(int32_t))
+        if self.cells == NULL or self.numbers == NULL:
+            raise MemoryError
+        for index in range(size):
+            self.numbers[index] = -1
+        for prefix, row in rows.items():
+            for column, longer in row.items():
+                index = states[prefix] + column
+                self.cells[index] = Cell(column, states[longer])
         for number, word in enumerate(words):
-            state = 1
-            for char in word.encode("ascii"):
-                cell = state * COLUMNS + self.columns[char]
-                if self.rows[cell] == 0:
-                    self.rows[cell] = used
-                    used += 1
-                state = self.rows[cell]
-            self.numbers[state] = number
+            self.numbers[<Py_ssize_t>states[word]] = number
 
     def __dealloc__(self):
-        PyMem_Free(self.rows)
+        PyMem_Free(self.cells)
         PyMem_Free(self.numbers)
+
+
+cdef dict overlay(dict rows):
+    """Give each row a start of its own, at which none of its cells is taken."""
+    cdef dict states = {}
+    cdef set taken = set()
+    cdef Py_ssize_t state = 0
+    for prefix, row in rows.items():
+        state += 1
+        while any([state + column in taken for column in row]):
+            state += 1
+        taken.update([state + column for column in row])
+        states[prefix] = state
+    return states
 
 
 @cython.no_gc
@@ -99,6 +126,17 @@ cdef class Window:
         self.width = 1
         self.last = self.solid = "\n"
         return 0
+
+    cdef bint absorbs(self, str chunk) except -1:
+        """Take in a chunk that only lengthens the tag being read."""
+        cdef Py_ssize_t count = len(chunk)
+        if self.awaited is None or self.end + count > self.reach:
+            return False
+        if self.awaited.search(chars.data_of(chunk), chars.width_of(chunk), 0, count) < count:
+            return False
+        self.load(chunk)
+        self.pos = self.stop = self.end
+        return True
 
     cdef int load(self, str chunk) except -1:
         cdef Py_ssize_t held = self.end - self.base, count = len(chunk)
@@ -130,7 +168,7 @@ cdef class Window:
             self.base = self.start
         if held == 0:
             self.chunk = None
-            if self.capacity > SMALL_BUFFER:
+            if self.buffer != NULL:
                 PyMem_Free(self.buffer)
                 self.buffer, self.capacity = NULL, 0
         elif self.chunk is not None or self.capacity > max(SMALL_BUFFER, held * self.width * SLACK):
@@ -142,14 +180,11 @@ cdef class Window:
         cdef Py_ssize_t held = self.end - self.base
         # Room for as much again as is held, so that all the moves together take linear time.
         cdef Py_ssize_t capacity = max(SMALL_BUFFER, (2 * held + room) * width)
-        cdef char* buffer = self.buffer
-        if self.chunk is None or capacity != self.capacity:
-            buffer = <char*>PyMem_Malloc(capacity)
-            if buffer == NULL:
-                raise MemoryError
+        cdef char* buffer = <char*>PyMem_Malloc(capacity)
+        if buffer == NULL:
+            raise MemoryError
         chars.copy(buffer, width, self.view, self.width, held)
-        if buffer != self.buffer:
-            PyMem_Free(self.buffer)
+        PyMem_Free(self.buffer)
         self.view = self.buffer = buffer
         self.capacity = capacity
         self.width = width
@@ -198,11 +233,13 @@ cdef class Gate:
             self._busy = False
 
     cdef list _skim(self, object chunk):
-        """Return the one event for a chunk that is plain text, or None if it needs a scan."""
+        """Return the events for a chunk that needs no scan, or None if it does."""
         if type(chunk) is not str:
             return None
         with cython.critical_section(self):
-            if self._busy or self._window is None or not self._window.passes(<str>chunk):
+            if self._busy or self._window is None:
                 return None
+            if not self._window.passes(<str>chunk):
+                return make.no_events() if self._window.absorbs(<str>chunk) else None
             tag = self._window.tag
         return make.only_text(chunk, tag)
