@@ -33,7 +33,11 @@ DIRECTIVES = {
 def source_of(declarations: Path) -> Path | None:
     """Find the module that a .pxd declares: a Cython twin, or a shared Python module."""
     package, name = declarations.parent.parent, declarations.stem
-    places = [declarations.with_suffix(".pyx"), package / f"_core/{name}.py", package / f"_{name}.py"]
+    places = [
+        declarations.with_suffix(".pyx"),
+        package / f"_core/{name}.py",
+        package / f"_{name}.py",
+    ]
     return next((place for place in places if place.exists()), None)
 
 

@@ -42,7 +42,8 @@ def chart(seconds):
     height = 24 * len(rows) + 52
     svg = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {height}" '
-        f'font-family="sans-serif" font-size="13"><rect width="820" height="{height}" fill="#fff"/>',
+        f'font-family="sans-serif" font-size="13">',
+        f'<rect width="820" height="{height}" fill="#fff"/>',
         '<text x="420" y="24" font-weight="bold">Times as fast. The tick marks the goal.</text>',
     ]
     for index, (row, ratio) in enumerate(rows):

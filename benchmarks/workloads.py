@@ -6,12 +6,14 @@ import random
 from functools import cache
 from pathlib import Path
 
-ENGLISH = "the order list shows each customer with a total and we keep state in one small store".split()
+ENGLISH = (
+    "the order list shows each customer with a total and we keep state in one small store".split()
+)
 CHINESE = "订单 列表 显示 每位 客户 总额 状态 保存 本月 销售 报告 完成 🚀 ✅ 👩‍💻".split()
 SCRIPT = [
     "  const {w} = await load(`/api/{w}`);",
     "  if ({w}.length < 2 && ready) return null;",
-    '  .{w} {{ margin: 0 auto; padding: 1rem; color: #334155; }}',
+    "  .{w} {{ margin: 0 auto; padding: 1rem; color: #334155; }}",
     '  "{w}": "^1.4.0",',
     "  // {s}",
     "  set({w} => ({{ ...state, {w} }}));",
@@ -55,7 +57,8 @@ class Author:
             for n in range(files)
         )
         return (
-            f'{self.sentence(min(lines, 40))} `npm`.\n\n<boltArtifact id="shop" title="Shop">\n{actions}'
+            f"{self.sentence(min(lines, 40))} `npm`.\n\n"
+            f'<boltArtifact id="shop" title="Shop">\n{actions}'
             f'<boltAction type="shell">npm install</boltAction>\n</boltArtifact>\n{self.sentence()}'
         )
 
@@ -64,7 +67,8 @@ class Author:
 
     def reasoning(self):
         call = json.dumps({"name": "search", "arguments": {"query": self.sentence()}})
-        return f"<think>\n{self.sentence(600)}\n</think>\n{self.sentence(200)}\n<tool_call>{call}</tool_call>"
+        thought, answer = self.sentence(600), self.sentence(200)
+        return f"<think>\n{thought}\n</think>\n{answer}\n<tool_call>{call}</tool_call>"
 
 
 def _corpus():

@@ -27,7 +27,9 @@ def engine_named(name):
     """Import an engine directly, so that a missing extension is an error."""
     package = {"compiled": "tagfeed._native", "python": "tagfeed._core"}[name]
     parser, streams, tree = (import_module(f"{package}.{m}") for m in ("parser", "streams", "tree"))
-    reader = import_module("tagfeed.bolt." + ("_native.reader" if name == "compiled" else "_reader"))
+    reader = import_module(
+        "tagfeed.bolt." + ("_native.reader" if name == "compiled" else "_reader")
+    )
     return SimpleNamespace(
         Parser=parser.Parser,
         events=streams.events,
@@ -71,7 +73,8 @@ def calls(parser, chunks):
 def merged(events):
     result = []
     for tag, run in groupby(events, lambda event: isinstance(event, Text) and (event.tag,)):
-        result += [Text("".join(event.text for event in run), *tag)] if tag else run
+        same = list(run)
+        result += [Text("".join(event.text for event in same), *tag)] if tag else same
     return result
 
 

@@ -34,7 +34,9 @@ def test_any_chunking_gives_the_same_actions(engine, scraps, size):
 
 
 def test_a_reply_cut_anywhere_never_gives_a_wrong_complete_action():
-    text = artifact(action("\n  a <b> c\n  d\n"), action("npm i && x", "shell"), action("z", path="b"))
+    text = artifact(
+        action("\n  a <b> c\n  d\n"), action("npm i && x", "shell"), action("z", path="b")
+    )
     whole = list(bolt.actions(text))
     for cut in range(len(text)):
         complete = [a for a in bolt.actions(text[:cut]) if a.complete]

@@ -20,7 +20,10 @@ from tagfeed import bolt
         (artifact("Some prose"), [(1, 1, "stray-text")]),
         (artifact(action("x"), "<boltAction>ls"), [(2, 1, "unread-action")]),
         (action("x"), [(1, 1, "misplaced-tag"), (1, 43, "stray-close")]),
-        (artifact(action("x"))[:-29], [(2, 1, "incomplete"), (2, 1, "unclosed"), (2, 1, "unclosed")]),
+        (
+            artifact(action("x"))[:-29],
+            [(2, 1, "incomplete"), (2, 1, "unclosed"), (2, 1, "unclosed")],
+        ),
     ],
 )
 def test_problems_have_a_line_and_column(text, problems):

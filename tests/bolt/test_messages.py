@@ -47,7 +47,9 @@ def test_an_artifact_becomes_a_placeholder_and_calls(step):
     assert [name for name, _ in calls] == names
     for _, data in (calls[0], calls[-1]):
         assert (data.message_id, data.id, data.title) == ("m", "demo", "Demo")
-    assert [(d.message_id, d.artifact_id, d.action_id, d.action.content) for _, d in calls[1:-1]] == [
+    assert [
+        (d.message_id, d.artifact_id, d.action_id, d.action.content) for _, d in calls[1:-1]
+    ] == [
         ("m", "demo", "0", ""),
         ("m", "demo", "0", "ls"),
         ("m", "demo", "1", ""),
@@ -89,7 +91,9 @@ def test_quick_actions_are_reported():
     button = '<bolt-quick-action type="message" message="Add tests"> Tests </bolt-quick-action>'
     assert growing(parser, f"a<bolt-quick-actions>{button}</bolt-quick-actions>b") == "ab"
     ((_, data),) = calls
-    assert data.action == bolt.QuickAction("message", "Tests", {"type": "message", "message": "Add tests"})
+    assert data.action == bolt.QuickAction(
+        "message", "Tests", {"type": "message", "message": "Add tests"}
+    )
 
 
 def test_the_placeholder_is_escaped_or_the_callers_own():

@@ -81,7 +81,9 @@ def test_a_prefix_of_the_hash_and_right_line_numbers_pass(tmp_path):
 def test_a_file_action_that_is_a_diff_patches_unless_it_is_a_patch_file(tmp_path):
     assert patch(tmp_path, "a\nb\n", CHANGE, kind="file")[1] == b"a\nB\n"
     assert patch(tmp_path, "a\nb\n", "x\n" + CHANGE, ' contentType="diff"', "file")[1] == b"a\nB\n"
-    assert patch(tmp_path, "a\nb\n", CHANGE, kind="file", name="a.diff")[1] == CHANGE.encode() + b"\n"
+    assert (
+        patch(tmp_path, "a\nb\n", CHANGE, kind="file", name="a.diff")[1] == CHANGE.encode() + b"\n"
+    )
 
 
 def test_without_mpatch_the_reason_names_the_extra(tmp_path, monkeypatch):
@@ -89,7 +91,9 @@ def test_without_mpatch_the_reason_names_the_extra(tmp_path, monkeypatch):
     assert "tools extra" in patch(tmp_path, "a\nb\n", CHANGE)[0]
 
 
-LINES = st.lists(st.sampled_from(["a\n", "b\n", "\n", "  c\n", "中\n", "- d\n", "```\n"]), max_size=14)
+LINES = st.lists(
+    st.sampled_from(["a\n", "b\n", "\n", "  c\n", "中\n", "- d\n", "```\n"]), max_size=14
+)
 
 
 @given(LINES, LINES, st.integers(0, 3))

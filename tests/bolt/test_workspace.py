@@ -90,7 +90,16 @@ def test_ordinary_lines_are_no_placeholders(tmp_path, line):
 @pytest.mark.parametrize(
     "path",
     [
-        *("../x", "a/../../x", "..\\x", "/home/project/../x", "C:\\x", "c:x", "\\\\host\\x", "{out}"),
+        *(
+            "../x",
+            "a/../../x",
+            "..\\x",
+            "/home/project/../x",
+            "C:\\x",
+            "c:x",
+            "\\\\host\\x",
+            "{out}",
+        ),
         *(".git/config", "a/.GIT/hooks/x", ".git./x", "GIT~1/x", ".git", "a\0b", "a/", ".", ""),
     ],
 )
@@ -103,7 +112,12 @@ def test_paths_that_are_refused(tmp_path, path):
 def test_symbolic_links_lead_neither_out_nor_into_git(tmp_path):
     folder = tmp_path / "in"
     (folder / ".git").mkdir(parents=True)
-    for name, target in [("out", tmp_path), ("loose", tmp_path / "x"), ("g", ".git"), ("ok", "real")]:
+    for name, target in [
+        ("out", tmp_path),
+        ("loose", tmp_path / "x"),
+        ("g", ".git"),
+        ("ok", "real"),
+    ]:
         (folder / name).symlink_to(target)
     results = apply(folder, *(action("x", path=p) for p in ("out/x", "loose", "g/x", "ok")))
     assert [result.status for result in results] == ["failed"] * 3 + ["complete"]
@@ -122,7 +136,9 @@ def test_an_existing_file_keeps_its_mode(tmp_path):
 def test_a_folder_or_file_in_the_way_fails_only_that_action(tmp_path):
     (tmp_path / "dir").mkdir()
     (tmp_path / "file").write_text("old")
-    results = apply(tmp_path, *(action("x", path=p) for p in ("dir", "file/a", "b")), action("\ud800"))
+    results = apply(
+        tmp_path, *(action("x", path=p) for p in ("dir", "file/a", "b")), action("\ud800")
+    )
     assert [result.status for result in results] == ["failed", "failed", "complete", "failed"]
     assert files(tmp_path) == {"file": "old", "b": "x\n"}
 
@@ -167,7 +183,9 @@ def test_a_read_only_folder_leaves_the_old_file(tmp_path):
 def test_a_dry_run_shows_diffs_and_changes_nothing(tmp_path):
     (tmp_path / "a.txt").write_bytes(b"old\n")
     patch = action("@@ -1 +1 @@\n-new\n+newer", "patch")
-    results = apply(tmp_path, action("new"), patch, action("exit 1", "shell"), dry_run=True, run=True)
+    results = apply(
+        tmp_path, action("new"), patch, action("exit 1", "shell"), dry_run=True, run=True
+    )
     assert [(r.status, r.output.split("\n")[3:]) for r in results] == [
         ("skipped", ["-old", "+new", ""]),
         ("skipped", ["-new", "+newer", ""]),
@@ -252,4 +270,6 @@ def test_a_real_reply_gives_the_files_that_it_describes(tmp_path, number):
         lines = [line.strip() for line in body.strip().split("\n")]
         described[path] = "\n".join(lines[1:-1] if lines[0].startswith("```") else lines).strip()
     written = files(tmp_path).items()
-    assert {p: "\n".join(map(str.strip, text.split("\n"))).strip() for p, text in written} == described
+    assert {
+        p: "\n".join(map(str.strip, text.split("\n"))).strip() for p, text in written
+    } == described

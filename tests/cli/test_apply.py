@@ -73,7 +73,9 @@ def test_a_pipe_is_applied_as_it_arrives_and_a_signal_leaves_no_child(tmp_path, 
     eventually(lambda: not is_alive(int((tmp_path / "pid").read_text())))
 
 
-HOSTILE = artifact(action("\x1b]0;owned\x07\x9b", path="[red]a"), action("\x1b]0;owned\x07", "shell"))
+HOSTILE = artifact(
+    action("\x1b]0;owned\x07\x9b", path="[red]a"), action("\x1b]0;owned\x07", "shell")
+)
 HOSTILE = HOSTILE.replace("Demo", "Title\x1b]0;owned\x07")
 
 
@@ -91,7 +93,9 @@ def test_the_live_view_on_a_terminal_shows_text_as_text(tmp_path):
             while data := os.read(terminal, 65536):
                 shown += data
     os.close(terminal)
-    assert all(part in shown.decode() for part in ["╭", "Title\\u001b", "[red]a", "skipped: dry run"])
+    assert all(
+        part in shown.decode() for part in ["╭", "Title\\u001b", "[red]a", "skipped: dry run"]
+    )
     assert not any(part in shown.decode() for part in ["\x1b]", "\x07", "\x9b"])
 
 

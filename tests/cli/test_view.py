@@ -51,7 +51,9 @@ def test_view_serves_the_page_to_its_own_name_only(view):
     connection = HTTPConnection("127.0.0.1", view.port, timeout=60)
     for _ in range(2):
         connection.request("GET", "/")
-        assert connection.getresponse().read().decode() == "".join(tokui.page(tokui.render("[card]Hi")))
+        assert connection.getresponse().read().decode() == "".join(
+            tokui.page(tokui.render("[card]Hi"))
+        )
     connection.request("GET", "/", headers={"Host": "elsewhere.example"})
     assert connection.getresponse().status == 403
     connection.close()

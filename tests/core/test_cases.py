@@ -39,4 +39,6 @@ def test_every_tree_of_the_corpus(engine):
     for document in documents:
         assert plain(engine.parse(document["input"], TOKUI)) == document["tree"]
         for size in (1, 7):
-            assert plain(tree_of(engine, pieces(document["input"], size), TOKUI)) == document["tree"]
+            assert (
+                plain(tree_of(engine, pieces(document["input"], size), TOKUI)) == document["tree"]
+            )

@@ -81,7 +81,11 @@ def test_inside_a_container(engine):
 
 def test_extend_adds_components_and_leaves_the_original(engine):
     dialect = TOKUI.extend(
-        leaves=["pin"], containers=["map"], raw=["sql"], booleans=["live3d"], variants={"pin": ["x"]}
+        leaves=["pin"],
+        containers=["map"],
+        raw=["sql"],
+        booleans=["live3d"],
+        variants={"pin": ["x"]},
     )
     text = "[map live3d][pin v:a x][sql][p]\\n[/sql][/map]"
     children = [Node("pin", {"v": "a,x"}), Node("sql", children=["[p]\\n"])]

@@ -45,7 +45,11 @@ def test_bracket_parser_loses_no_word(scraps):
 
 @pytest.mark.parametrize(
     ("dialect", "scraps", "inside"),
-    [(BOLT, ANGLE_SCRAPS, "boltAction"), (CALLS, ANGLE_SCRAPS, "think"), (TOKUI, BRACKET_SCRAPS, "p")],
+    [
+        (BOLT, ANGLE_SCRAPS, "boltAction"),
+        (CALLS, ANGLE_SCRAPS, "think"),
+        (TOKUI, BRACKET_SCRAPS, "p"),
+    ],
     ids=["bolt", "calls", "tokui"],
 )
 @given(data=st.data(), max_buffer=st.integers(1, 60), max_depth=st.integers(2, 4))

@@ -168,7 +168,9 @@ def test_two_choices_are_refused(where):
 
 def test_langchain_chunks():
     blocks = [{"type": "reasoning", "reasoning": "no"}, {"type": "text", "text": "hm "}, "🙂"]
-    chunks = [messages.AIMessageChunk(content) for content in ("<think>", blocks, [], "</think>Yes")]
+    chunks = [
+        messages.AIMessageChunk(content) for content in ("<think>", blocks, [], "</think>Yes")
+    ]
     assert log(events(chunks, CALLS)) == EXPECTED
     assert log(events([chunk.model_dump() for chunk in chunks], CALLS)) == EXPECTED
     assert log(events([chunk.text for chunk in chunks], CALLS)) == EXPECTED

@@ -6,7 +6,15 @@ from support import CORPUS, needs_corpus, read_jsonl
 from tagfeed import TOKUI, Node, TagfeedError, parse
 from tagfeed.tokui import Builder, dumps, render
 
-SCRAPS = [*'"[]\\: \n\t\u3000\xa0\u2028,/a1中🙂', "tx:", " name:", "open", "muted", "[/code]", "[h1 x]"]
+SCRAPS = [
+    *'"[]\\: \n\t\u3000\xa0\u2028,/a1中🙂',
+    "tx:",
+    " name:",
+    "open",
+    "muted",
+    "[/code]",
+    "[h1 x]",
+]
 TEXT = st.one_of(
     st.lists(st.sampled_from([*SCRAPS, "__QUOTE0__", "\\n"]), min_size=1, max_size=6).map("".join),
     st.text(min_size=1),
@@ -46,7 +54,15 @@ def test_any_text_reads_back_in_tokuis_own_parser(client, a, b):
 
 @pytest.mark.parametrize(
     "text",
-    ["Hello  big world ", 'He said "hi"', '27" wide', "a:b http://x", "C:\\dir\\a", "中文，🙂", "a\nb"],
+    [
+        "Hello  big world ",
+        'He said "hi"',
+        '27" wide',
+        "a:b http://x",
+        "C:\\dir\\a",
+        "中文，🙂",
+        "a\nb",
+    ],
 )
 def test_ordinary_text_is_never_refused(text):
     assert len(list(spelt(text, text))) == len(list(builds(text, text)))
@@ -76,7 +92,9 @@ def test_what_is_refused(build):
 
 
 def test_chaining_and_automatic_closing():
-    assert Builder().card(tt="Sales").p("text").end().to_string() == '[card tt:Sales][p "text"][/card]'
+    assert (
+        Builder().card(tt="Sales").p("text").end().to_string() == '[card tt:Sales][p "text"][/card]'
+    )
     assert Builder().row().col(span=6).to_chunks() == ["[row]", "[col span:6]", "[/col]", "[/row]"]
 
 

@@ -68,7 +68,9 @@ def test_an_allow_list_keeps_only_the_words_of_other_components():
 
 
 def test_an_allow_list_reaches_into_table_cells():
-    (row,) = parse("".join(relayed("[tr a,[btn x],btn:Pay,[tag y],[1]]", allow=["tr", "tag"])), TOKUI)
+    (row,) = parse(
+        "".join(relayed("[tr a,[btn x],btn:Pay,[tag y],[1]]", allow=["tr", "tag"])), TOKUI
+    )
     assert row.content == "a,［btn x],\u2060btn:Pay,[tag y],[1]"
 
 

@@ -69,7 +69,9 @@ def no_builtin_component_fails(caplog):
 
 def streamed(text, size):
     parser, renderer = Parser(TOKUI), tokui.HtmlRenderer()
-    return [renderer.feed(parser.feed(c)) for c in pieces(text, size)] + [renderer.feed(parser.end())]
+    return [renderer.feed(parser.feed(c)) for c in pieces(text, size)] + [
+        renderer.feed(parser.end())
+    ]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,10 @@ def streamed(text, size):
         ("[img s:a.png alt:Cat w:9]", 'src="a.png" alt="Cat" width="9"'),
         ("[ol][i a][/ol]", '<ol class="tf-list"><li class="tf-item">a</li></ol>'),
         ("[col span:99]", "--span:12"),
-        ('[grid cols:"80px 1fr" areas:"a b|a c"]', "columns:80px 1fr;grid-template-areas:'a b' 'a c'"),
+        (
+            '[grid cols:"80px 1fr" areas:"a b|a c"]',
+            "columns:80px 1fr;grid-template-areas:'a b' 'a c'",
+        ),
         ('[table][thead cols:"#,A/r"][tr ,"1,2"]', '<td>1</td><td class="tf-right">1,2</td>'),
         ('[tr 27" wide,b=c2]', '<td>27&quot; wide</td><td colspan="2" rowspan="1">b</td>'),
         ("[tr a,[badge count:500]]", '<td><span class="tf-badge">99+</span></td>'),
@@ -97,7 +102,10 @@ def streamed(text, size):
         ("[md]**a** <i>[/md]", "<strong>a</strong> &lt;i&gt;"),
         ('[chart t:bar d:"10,-10"]', 'y="107.0" height="97.0"'),
         ("[chart t:line][pt v:0][pt v:4][/chart]", 'points="153.0,204.0 367.0,10.0"'),
-        ('[chart t:pie l:"a,b" d:"1,3"]', 'stroke-dasharray="75.00 100" stroke-dashoffset="-25.00"'),
+        (
+            '[chart t:pie l:"a,b" d:"1,3"]',
+            'stroke-dasharray="75.00 100" stroke-dashoffset="-25.00"',
+        ),
         ('[chart t:radar l:"a,b" d:"1,3"]', "<div>1,3</div>"),
         ("[tour tt:T words][hr]", 'data-tag="tour"><div class="tf-title">T</div>words<div'),
     ],
@@ -128,7 +136,16 @@ def test_fragments_join_to_render_and_are_well_formed_wherever_the_stream_is_cut
 
 HOSTILE = [
     *('"\\"><evil onx=\\"1"', "'><evil>", "javascript:x", '" \tJavaScript:x"', "data:text/html,x"),
-    *('"1;background:url(x)"', "nan", "1e999", "-5", '"0,0"', '"1,,x|5e-324"', '"a:<evil>;b"', "bar"),
+    *(
+        '"1;background:url(x)"',
+        "nan",
+        "1e999",
+        "-5",
+        '"0,0"',
+        '"1,,x|5e-324"',
+        '"a:<evil>;b"',
+        "bar",
+    ),
 ]
 KEYS = "tt tx l u s v t n d ph cols areas area span opt gnames w count val lang style onclick"
 TAGS = st.builds(
@@ -148,7 +165,8 @@ def test_any_document_is_well_formed_and_inert(parts, size):
 
 
 @pytest.mark.parametrize(
-    "url", ["javascript:x", " JAVAscript:x", "java\tscript:x", "\x01javascript:x", "data:,x", "file:/x"]
+    "url",
+    ["javascript:x", " JAVAscript:x", "java\tscript:x", "\x01javascript:x", "data:,x", "file:/x"],
 )
 def test_unsafe_urls_are_left_out(url):
     html = tokui.render(f'[a u:"{url}" x][img s:"{url}"]')

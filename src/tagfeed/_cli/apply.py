@@ -83,4 +83,6 @@ def run(options: Namespace) -> int:
 def _loses_an_action(notice: Notice) -> bool:
     if notice.code == "misplaced-tag":
         return "<boltAction>" in notice.message
-    return notice.code == "unread-action" or (notice.code == "unclosed" and "think" in notice.message)
+    return notice.code == "unread-action" or (
+        notice.code == "unclosed" and "think" in notice.message
+    )

@@ -21,7 +21,7 @@ def chunks(options: Namespace) -> Iterator[str]:
     """Open the input now, and return its text as that arrives."""
     source = sys.stdin.fileno() if options.file == "-" else options.file
     try:
-        file = open(source, "rb", buffering=0, closefd=options.file != "-")  # noqa: PTH123, SIM115
+        file = open(source, "rb", buffering=0, closefd=options.file != "-")  # noqa: SIM115
     except OSError as error:
         raise WrongCallError(f"cannot read {options.file}: {error.strerror}") from None
     texts = codecs.iterdecode(_blocks(file), "utf-8-sig")

@@ -50,8 +50,12 @@ class LiveView:
         if not self._finished:  # Only the latest fit on the screen, with their folders.
             results = results[-max(3, (self._console.height - _TAIL_LINES - 6) * 2 // 3) :]
         parts: list[RenderableType] = [self._tree([each for each in results if each.action.path])]
-        parts += [_row(f"$ {subject(each.action)}", each) for each in results if not each.action.path]
-        active = [each for each in results if each.tail or (each.status == "running" and each.output)]
+        parts += [
+            _row(f"$ {subject(each.action)}", each) for each in results if not each.action.path
+        ]
+        active = [
+            each for each in results if each.tail or (each.status == "running" and each.output)
+        ]
         if active and not self._finished:
             parts.append(_tail(active[-1]))
         artifact = results[-1].action.artifact

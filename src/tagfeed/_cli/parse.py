@@ -1,6 +1,7 @@
 """`tagfeed parse`."""
 
 from argparse import Namespace
+from dataclasses import fields
 
 from tagfeed import Node, TreeBuilder, events, tags
 from tagfeed._cli.arguments import DIALECTS, limits
@@ -19,21 +20,21 @@ def run(options: Namespace) -> int:
         say_json(_plain(builder.nodes), indent=2)
         return 0
     for event in stream:
-        fields = {name: getattr(event, name) for name in event.__match_args__}
-        say_json({"event": type(event).__name__.lower(), **fields})
+        values = {field.name: getattr(event, field.name) for field in fields(event)}
+        say_json({"event": type(event).__name__.lower(), **values})
     return 0
 
 
 def _plain(nodes: list[Node | str]) -> list[object]:
-    return [node if isinstance(node, str) else _fields(node) for node in nodes]
+    return [node if isinstance(node, str) else _values(node) for node in nodes]
 
 
-def _fields(node: Node) -> dict[str, object]:
-    fields = {
+def _values(node: Node) -> dict[str, object]:
+    values = {
         "tag": node.tag,
         "attrs": node.attrs,
         "content": node.content,
         "children": _plain(node.children),
         "end": node.end != "explicit" and node.end,
     }
-    return {name: value for name, value in fields.items() if value}
+    return {name: value for name, value in values.items() if value}

@@ -1,17 +1,22 @@
 """Builds events and nodes without the cost of their `__init__`. Twin of `_native/make.pyx`."""
 
+from typing import Any
+
 from tagfeed._events import Close, Leaf, Node, Open, Text
 
-_new = object.__new__
-_set_text = vars(Text)["text"].__set__
-_set_tag = vars(Text)["tag"].__set__
+
+class _Unfrozen:
+    """Has the layout of `Text`, so it can be filled by plain assignment and then become one."""
+
+    __slots__ = ("text", "tag")  # noqa: RUF023
 
 
 def text(value: str, tag: str | None) -> Text:
-    event = _new(Text)
-    _set_text(event, value)
-    _set_tag(event, tag)
-    return event
+    event: Any = _Unfrozen()
+    event.text = value
+    event.tag = tag
+    event.__class__ = Text
+    return event  # type: ignore[no-any-return]
 
 
 opener = Open

@@ -2,7 +2,7 @@
 
 import re
 
-from tagfeed._dialects.bracket import BLANKS, STRING
+from tagfeed._dialects.bracket import BLANKS, QUOTED
 from tagfeed._events import Attrs
 
 _GLUED_KEY = re.compile(r"(?<=[^\x00-\x7f])([A-Za-z0-9]{1,7}):")
@@ -15,7 +15,7 @@ def read_strings(word: str, quote: str) -> str:
     def read(string: re.Match[str]) -> str:
         return quote + string[1].replace('\\"', '"') + quote if string[2] else string[0]
 
-    return STRING.sub(read, word)
+    return QUOTED.sub(read, word)
 
 
 def split_glued(attrs: Attrs, key: str, value: str, known: frozenset[str]) -> list[str]:

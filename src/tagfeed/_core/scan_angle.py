@@ -1,7 +1,7 @@
 """Finds XML-like tags. Twin of `_native/scan_angle.pyx`."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from tagfeed._events import Attrs
 
@@ -17,10 +17,10 @@ _BLANK_RUN = re.compile(f"[{_BLANKS}]+")
 _NAME_RUN = re.compile(r"[A-Za-z0-9_:.-]+")
 _STRAY_RUN = re.compile(r"[^A-Za-z_/<>]+")
 _BARE_RUN = re.compile(f"[^{_BLANKS}<>]+")
-_QUOTED_RUN = re.compile(r"""[^"'>\r\n]+""")
+_IN_QUOTES = Stops("\"'>\r\n")
 
 
-class State(Enum):
+class State(IntEnum):
     TEXT = auto()
     NAME = auto()
     GAP = auto()
@@ -32,10 +32,15 @@ class State(Enum):
     QUOTED = auto()
 
 
-class Step(Enum):
+class Step(IntEnum):
     NEXT = auto()  # Go on in the state now set.
     WAIT = auto()  # The input ran out.
     FOUND = auto()  # There is something to report.
+
+
+# Plain names, as in the twin. They are also quicker to look up.
+TEXT, NAME, GAP, SLASH, KEY, EQUALS, VALUE, BARE, QUOTED = State
+NEXT, WAIT, FOUND = Step
 
 
 class AngleScanner(Window):
@@ -48,7 +53,7 @@ class AngleScanner(Window):
 
     def setup(self, lexicon: Lexicon, stops: Stops) -> None:
         super().setup(lexicon, stops)
-        self.state = State.TEXT
+        self.state = TEXT
         self.live = b""
         self.name = -1
         self.closing = self.empty = self.open_quote = False
@@ -61,56 +66,57 @@ class AngleScanner(Window):
 
     def next(self, final: bool) -> bool:
         """Scan to the next thing to report. Return False if the input ran out first."""
-        step = Step.NEXT
-        while step is Step.NEXT:
+        self.awaited = None
+        step = NEXT
+        while step is NEXT:
             step = _STEPS[self.state](self)
-        if step is Step.WAIT and final and self.state is not State.TEXT:
-            step = self._line_ended() if self.state is State.QUOTED else self._report(False)
-        return step is Step.FOUND
+        if step is WAIT and final and self.state is not TEXT:
+            step = self._line_ended() if self.state is QUOTED else self._report(False)
+        return step is FOUND
 
     def seek(self, offset: int) -> None:
-        self.state = State.TEXT
+        self.state = TEXT
         self.move(offset)
 
     def settled(self) -> int:
         """Return the offset before which no tag can still begin."""
-        return self.pos if self.state is State.TEXT else self.at
+        return self.pos if self.state is TEXT else self.at
 
     def past_name(self) -> bool:
-        return self.state is not State.TEXT and self.state is not State.NAME
+        return self.state is not TEXT and self.state is not NAME
 
     def value_so_far(self) -> str | None:
-        if self.state is State.BARE or self.state is State.QUOTED:
+        if self.state is BARE or self.state is QUOTED:
             return self.slice(self.word, self.pos)
         return None
 
     def _text(self) -> Step:
         if not self.find(self.stops):
-            return Step.WAIT
+            return WAIT
         self.at = self.pos
         self.mark = self.char(self.pos)
         if self.mark != "<":
             self.pos += 1
             return self._report(False)
         self.closing = False
-        return self._begin(State.NAME, self.pos + 1)
+        return self._begin(NAME, self.pos + 1)
 
     def _name(self) -> Step:
         char = self.skip(_NAME_RUN)
         if char == "/" and self.pos == self.at + 1:
             self.closing = True
-            return self._begin(State.NAME, self.pos + 1)
+            return self._begin(NAME, self.pos + 1)
         self.name = self.lookup(self.word, self.pos)
         if self.name < 0 or not self._matters(self.live[self.name] >> (WHOLE if char else 0)):
-            self.state = State.TEXT
-            return Step.NEXT
+            self.state = TEXT
+            return NEXT
         if not char:
-            return Step.WAIT
+            return WAIT
         self.attrs, self.content, self.key = {}, "", None
         self.empty = self.open_quote = False
         if char == "=" and not self.closing:
-            return self._begin(State.VALUE, self.pos + 1)
-        return self._begin(State.GAP, self.pos)
+            return self._begin(VALUE, self.pos + 1)
+        return self._begin(GAP, self.pos)
 
     def _matters(self, bits: int) -> bool:
         if self.closing:
@@ -120,18 +126,18 @@ class AngleScanner(Window):
     def _gap(self) -> Step:
         char = self.skip(_STRAY_RUN if self.attrs else _BLANK_RUN)
         if not char:
-            return Step.WAIT
+            return WAIT
         if char == ">":
             return self._end(self.pos)
         if char == "/":
-            return self._begin(State.SLASH, self.pos + 1)
+            return self._begin(SLASH, self.pos + 1)
         if char == "_" or (char.isascii() and char.isalpha()):
-            return self._begin(State.KEY, self.pos)
+            return self._begin(KEY, self.pos)
         return self._report(False)
 
     def _slash(self) -> Step:
         if self.pos == self.stop:
-            return Step.WAIT
+            return WAIT
         if self.char(self.pos) != ">":
             return self._stray()
         self.empty = True
@@ -139,45 +145,47 @@ class AngleScanner(Window):
 
     def _key(self) -> Step:
         if not self.skip(_NAME_RUN):
-            return Step.WAIT
+            return WAIT
         self.key = self.slice(self.word, self.pos)
-        return self._begin(State.EQUALS, self.pos)
+        return self._begin(EQUALS, self.pos)
 
     def _equals(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
-            return Step.WAIT
-        return self._begin(State.VALUE, self.pos + 1) if char == "=" else self._stray()
+            return WAIT
+        return self._begin(VALUE, self.pos + 1) if char == "=" else self._stray()
 
     def _value(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
-            return Step.WAIT
+            return WAIT
         if char not in "\"'":
-            return self._begin(State.BARE, self.pos)
+            return self._begin(BARE, self.pos)
         self.quote, self.angle = char, -1
-        return self._begin(State.QUOTED, self.pos + 1)
+        return self._begin(QUOTED, self.pos + 1)
 
     def _bare(self) -> Step:
         char = self.skip(_BARE_RUN)
         if not char:
-            return Step.WAIT
+            return WAIT
         if char == ">":
             return self._end_in_value(self.pos)
         self._store(self.pos)
-        return self._begin(State.GAP, self.pos)
+        return self._begin(GAP, self.pos)
 
     def _quoted(self) -> Step:
-        while char := self.skip(_QUOTED_RUN):
+        while self.find(_IN_QUOTES):
+            char = self.char(self.pos)
             if char == self.quote:
                 self._store(self.pos)
-                return self._begin(State.GAP, self.pos + 1)
+                return self._begin(GAP, self.pos + 1)
             if char in "\r\n":
                 return self._line_ended()
             if char == ">" and self.angle < 0:
                 self.angle = self.pos
             self.pos += 1
-        return Step.WAIT
+        self.awaited = _IN_QUOTES
+        return WAIT
 
     def _line_ended(self) -> Step:
         if self.angle < 0:
@@ -187,7 +195,7 @@ class AngleScanner(Window):
 
     def _stray(self) -> Step:
         """Words that are no attribute make prose of a tag, unless it has had an attribute."""
-        return self._begin(State.GAP, self.pos) if self.attrs else self._report(False)
+        return self._begin(GAP, self.pos) if self.attrs else self._report(False)
 
     def _store(self, end: int) -> None:
         if self.key is None:
@@ -203,16 +211,16 @@ class AngleScanner(Window):
     def _begin(self, state: State, offset: int) -> Step:
         self.state = state
         self.word = self.pos = offset
-        return Step.NEXT
+        return NEXT
 
     def _end(self, angle: int) -> Step:
         self.move(angle + 1)
         return self._report(True)
 
     def _report(self, is_tag: bool) -> Step:
-        self.state = State.TEXT
+        self.state = TEXT
         self.is_tag = is_tag
-        return Step.FOUND
+        return FOUND
 
 
 _STEPS = {state: getattr(AngleScanner, "_" + state.name.lower()) for state in State}

@@ -1,9 +1,9 @@
 """Finds square-bracket tags and their words. Twin of `_native/scan_bracket.pyx`."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 
-from tagfeed._dialects.bracket import BLANKS, KEY, STRING
+from tagfeed._dialects.bracket import BLANKS, KEY, QUOTED
 
 from .window import Lexicon, Stops, Window
 
@@ -18,7 +18,7 @@ _IN_TAG = Stops('"[])\r\n')
 _IN_STRING = Stops('"\\')
 
 
-class State(Enum):
+class State(IntEnum):
     TEXT = auto()
     BRACKET = auto()
     NAME = auto()
@@ -32,10 +32,16 @@ class State(Enum):
     STRING = auto()
 
 
-class Step(Enum):
+class Step(IntEnum):
     NEXT = auto()  # Go on in the state now set.
     WAIT = auto()  # The input ran out.
     FOUND = auto()  # There is something to report.
+
+
+# Plain names, as in the twin. They are also quicker to look up.
+TEXT, BRACKET, NAME, CLOSER, CLOSER_NAME, CLOSER_END, *_LATER = State
+UNKNOWN, UNKNOWN_KEY, UNKNOWN_VALUE, WORDS, STRING = _LATER
+NEXT, WAIT, FOUND = Step
 
 
 class BracketScanner(Window):
@@ -50,7 +56,7 @@ class BracketScanner(Window):
     def setup(self, lexicon: Lexicon, stops: Stops) -> None:
         super().setup(lexicon, stops)
         self.kinds = b""
-        self.state = State.TEXT
+        self.state = TEXT
         self.raw = False
         self.probe = 0  # The `[` being examined: the tag's own, or one inside it.
         self.name = -1
@@ -70,23 +76,23 @@ class BracketScanner(Window):
         self.awaited = None
         while True:
             step = _STEPS[self.state](self)
-            if step is Step.WAIT and final and self.state is not State.TEXT:
+            if step is WAIT and final and self.state is not TEXT:
                 step = self._ran_out()
-            if step is not Step.NEXT:
-                return step is Step.FOUND
+            if step is not NEXT:
+                return step is FOUND
 
     def seek(self, offset: int) -> None:
-        self.state = State.TEXT
+        self.state = TEXT
         self.move(offset)
 
     def settled(self) -> int:
         """Return the offset before which no tag can still begin."""
-        return self.pos if self.state is State.TEXT else self.at
+        return self.pos if self.state is TEXT else self.at
 
     def words_so_far(self) -> str | None:
-        if self.state is State.WORDS or self.state is State.STRING:
-            return self.slice(self.name_end, self.pos) + '"' * (self.state is State.STRING)
-        if self.state is not State.TEXT and self.probe != self.at:
+        if self.state is WORDS or self.state is STRING:
+            return self.slice(self.name_end, self.pos) + '"' * (self.state is STRING)
+        if self.state is not TEXT and self.probe != self.at:
             return self.slice(self.name_end, self.probe)
         return None
 
@@ -95,26 +101,26 @@ class BracketScanner(Window):
 
     def _text(self) -> Step:
         if not self.find(self.stops):
-            return Step.WAIT
+            return WAIT
         self.at = self.probe = self.pos
         self.mark = self.char(self.pos)
         if self.mark != "[" or self.raw:
             return self._report(False, self.pos + 1)
         self.closing = self.cut = self.unfinished = False
-        return self._begin(State.BRACKET, self.pos + 1)
+        return self._begin(BRACKET, self.pos + 1)
 
     def _bracket(self) -> Step:
         if self.pos == self.stop:
-            return Step.WAIT
+            return WAIT
         char = self.char(self.pos)
         if char == "/":
-            return self._begin(State.CLOSER, self.pos + 1)
-        return self._begin(State.NAME, self.pos) if _is_letter(char) else self._not_a_tag()
+            return self._begin(CLOSER, self.pos + 1)
+        return self._begin(NAME, self.pos) if _is_letter(char) else self._not_a_tag()
 
     def _name(self) -> Step:
         char = self.skip(_NAME_RUN)
         if not char:
-            return Step.WAIT
+            return WAIT
         name = self.lookup(self.probe + 1, self.pos)
         kind = self.kinds[name] if name >= 0 else 0
         if char not in BLANKS and not (kind & KNOWN and char in "[]"):
@@ -125,27 +131,27 @@ class BracketScanner(Window):
             return self._inner_tag() if kind & KNOWN else self._not_a_tag()
         self.name, self.kind, self.depth = name, kind, 0
         self.name_start, self.name_end = self.at + 1, self.pos
-        return self._begin(State.WORDS if kind & KNOWN else State.UNKNOWN, self.pos)
+        return self._begin(WORDS if kind & KNOWN else UNKNOWN, self.pos)
 
     def _closer(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
-            return Step.WAIT
+            return WAIT
         if self.probe == self.at:
             self.name_start = self.pos
-        return self._begin(State.CLOSER_NAME, self.pos) if _is_letter(char) else self._not_a_tag()
+        return self._begin(CLOSER_NAME, self.pos) if _is_letter(char) else self._not_a_tag()
 
     def _closer_name(self) -> Step:
         if not self.skip(_NAME_RUN):
-            return Step.WAIT
+            return WAIT
         if self.probe == self.at:
             self.name_end = self.pos
-        return self._begin(State.CLOSER_END, self.pos)
+        return self._begin(CLOSER_END, self.pos)
 
     def _closer_end(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
-            return Step.WAIT
+            return WAIT
         if char != "]":
             return self._not_a_tag()
         if self.probe != self.at:
@@ -157,22 +163,22 @@ class BracketScanner(Window):
     def _unknown(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
-            return Step.WAIT
-        return self._begin(State.UNKNOWN_KEY, self.pos) if "a" <= char <= "z" else self._not_a_tag()
+            return WAIT
+        return self._begin(UNKNOWN_KEY, self.pos) if "a" <= char <= "z" else self._not_a_tag()
 
     def _unknown_key(self) -> Step:
         char = self.skip(_NAME_RUN)
         if not char:
-            return Step.WAIT
-        return self._begin(State.UNKNOWN_VALUE, self.pos + 1) if char == ":" else self._not_a_tag()
+            return WAIT
+        return self._begin(UNKNOWN_VALUE, self.pos + 1) if char == ":" else self._not_a_tag()
 
     def _unknown_value(self) -> Step:
         ahead = self.slice(self.pos, min(self.pos + 2, self.stop))
         if ahead in ("", "/"):
-            return Step.WAIT
+            return WAIT
         if ahead == "//" or ahead[0] in BLANKS or ahead[0] in ":]":
             return self._not_a_tag()
-        return self._begin(State.WORDS, self.pos)
+        return self._begin(WORDS, self.pos)
 
     def _words(self) -> Step:
         while self.find(_IN_TAG):
@@ -180,9 +186,9 @@ class BracketScanner(Window):
             if char == '"':
                 if not "0" <= self.char_before(self.pos) <= "9":
                     if self.pos + 1 == self.stop:
-                        return Step.WAIT
+                        return WAIT
                     if self.char(self.pos + 1) != "]":
-                        return self._begin(State.STRING, self.pos + 1)
+                        return self._begin(STRING, self.pos + 1)
             elif char == "]":
                 if not self.depth:
                     self.words_end = self.pos
@@ -192,26 +198,26 @@ class BracketScanner(Window):
                 self.depth += char == "["
             elif char == "[":
                 self.probe = self.pos
-                return self._begin(State.BRACKET, self.pos + 1)
+                return self._begin(BRACKET, self.pos + 1)
             else:
                 self.depth = 0
             self.pos += 1
         self.awaited = _IN_TAG
-        return Step.WAIT
+        return WAIT
 
     def _string(self) -> Step:
         while self.find(_IN_STRING):
             if self.char(self.pos) == '"':
-                return self._begin(State.WORDS, self.pos + 1)
+                return self._begin(WORDS, self.pos + 1)
             if self.pos + 1 == self.stop:
-                return Step.WAIT
+                return WAIT
             self.pos += 2
         self.awaited = _IN_STRING
-        return Step.WAIT
+        return WAIT
 
     def _inner_tag(self) -> Step:
         if not self.kind & CONTAINER:
-            return self._begin(State.WORDS, self.probe + 1)
+            return self._begin(WORDS, self.probe + 1)
         self.cut = True
         self.words_end = self.probe
         return self._report(True, self.probe)
@@ -220,10 +226,10 @@ class BracketScanner(Window):
         if self.probe == self.at:
             return self._report(False, self.at + 1)
         self.depth += 1
-        return self._begin(State.WORDS, self.probe + 1)
+        return self._begin(WORDS, self.probe + 1)
 
     def _ran_out(self) -> Step:
-        if self.state is not State.WORDS and self.state is not State.STRING:
+        if self.state is not WORDS and self.state is not STRING:
             return self._not_a_tag()
         self.unfinished = True
         return self._report(True, self.stop)
@@ -231,12 +237,12 @@ class BracketScanner(Window):
     def _begin(self, state: State, offset: int) -> Step:
         self.state = state
         self.move(offset)
-        return Step.NEXT
+        return NEXT
 
     def _report(self, is_tag: bool, offset: int) -> Step:
         self.is_tag = is_tag
         self.seek(offset)
-        return Step.FOUND
+        return FOUND
 
     def first_word(self) -> None:
         """Make ready to read the words from `name_end` to `words_end`."""
@@ -262,7 +268,7 @@ class BracketScanner(Window):
             end = run.end() if run else end
             if not view.startswith('"', end, limit):
                 break
-            string = STRING.match(view, end, limit)
+            string = QUOTED.match(view, end, limit)
             if string and string[2]:
                 self.strings += 1
                 opened, closed = string.span()

@@ -11,7 +11,14 @@ _SILENT = frozenset(
     text citation thinking signature input_json compaction keepalive
     """.split()
 )
-_SILENT_FAMILIES = ("response.", "content.", "content_part_", "refusal.", "tool_calls.", "logprobs.")
+_SILENT_FAMILIES = (
+    "response.",
+    "content.",
+    "content_part_",
+    "refusal.",
+    "tool_calls.",
+    "logprobs.",
+)
 
 
 def _get(chunk: object, name: str) -> Any:

@@ -95,8 +95,7 @@ def _drive(source: object, chunks: Any, reading: Reading) -> Generator[Any, None
                 drained = True
         except Exception as error:
             pump.error = error
-        for item in pump.finish():
-            yield item
+        yield from pump.finish()
         if pump.error is not None:
             raise pump.error
     finally:

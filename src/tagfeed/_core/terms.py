@@ -44,7 +44,9 @@ class Term:
         self.name = component.name
         self.container = component.container
         self.leaf_rules = tuple(tuple(starmap(Test, rule)) for rule in component.leaf_rules)
-        self.frames = tuple(Frame(self, bool(n & 1), bool(n & 2)) for n in range(4 * self.container))
+        self.frames = tuple(
+            Frame(self, bool(n & 1), bool(n & 2)) for n in range(4 * self.container)
+        )
         self.raw = component.raw
         self.escapes = component.escapes
         self.prose = component.prose

@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from tagfeed._errors import in_use
 from tagfeed._events import Event
 
-from . import make
+from .make import text
 
 INDENT = " \t\r"
+_SHORT_VIEW = 16  # Up to this length, held text is simply copied for each chunk.
 
 
 class Stops:
@@ -78,10 +79,11 @@ class Window:
         if not (self.calm and chunk) or self.stops.search(chunk):
             return False
         self.end += len(chunk)
-        self.last = solid = chunk[-1]
-        if solid in INDENT:
-            solid = chunk.rstrip(INDENT)[-1:] or self.solid
-        self.solid = solid
+        self.last = last = chunk[-1]
+        if last not in INDENT:
+            self.solid = last
+        elif solid := chunk.rstrip(INDENT):
+            self.solid = solid[-1]
         return True
 
     def absorbs(self, chunk: str) -> bool:
@@ -94,15 +96,17 @@ class Window:
         return True
 
     def load(self, chunk: str) -> None:
-        if self.view:
+        if not self.view:
+            self.view = chunk
+            self.base = self.start = self.pos = self.end
+        elif len(self.view) < _SHORT_VIEW:
+            self.view += chunk
+        else:
             scanned = self.pos - self.base
             if scanned:
                 self.earlier.append(self.view[:scanned])
             self.view = self.view[scanned:] + chunk
             self.base = self.pos
-        else:
-            self.view = chunk
-            self.base = self.start = self.pos = self.end
         self.end += len(chunk)
 
     def compact(self) -> None:
@@ -200,5 +204,5 @@ class Gate:
         if type(chunk) is not str:
             return None
         if window.passes(chunk):
-            return [make.text(chunk, window.tag)]
+            return [text(chunk, window.tag)]
         return [] if window.absorbs(chunk) else None

@@ -21,10 +21,9 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
     scan.first_word()
     while scan.next_word():
         if scan.colon >= 0 and _is_attribute(scan, tag, start >= 0):
-            if variants is not None:
-                attrs["v"] = ",".join(variants)
-                variants = None if scan.slice(scan.word_start, scan.colon) == "v" else variants
-            _store(scan, terms, attrs, sink)
+            key = _store(scan, terms, attrs, sink)
+            if variants is not None and (key == "v" or attrs["v"] != variants[0]):
+                variants = None  # They belonged to a value that has been replaced.
             continue
         if not scan.strings and (not tag.prose or (start < 0 and len(attrs) > 0)):
             term = terms.numbered(scan.lookup(scan.word_start, scan.word_end))
@@ -76,7 +75,8 @@ def _is_attribute(scan: BracketScanner, tag: Term, after_content: bool) -> bool:
     return True
 
 
-def _store(scan: BracketScanner, terms: Terms, attrs: Attrs, sink: Sink) -> None:
+def _store(scan: BracketScanner, terms: Terms, attrs: Attrs, sink: Sink) -> str:
+    """Store the attribute just scanned, and return its key."""
     start, end = scan.colon + 1, scan.word_end
     key = terms.numbered(scan.lookup(scan.word_start, scan.colon)).word
     key = key or scan.slice(scan.word_start, scan.colon)
@@ -89,6 +89,7 @@ def _store(scan: BracketScanner, terms: Terms, attrs: Attrs, sink: Sink) -> None
         if scan.glued and not value.isascii():
             for freed in split_glued(attrs, key, value, terms.keys):
                 sink.notice("missing-space", f"a space is missing before {freed}:", scan.at)
+    return key
 
 
 def _string(scan: BracketScanner, start: int, end: int) -> str:

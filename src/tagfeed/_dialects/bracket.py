@@ -11,7 +11,7 @@ NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 KEY = re.compile(r"[a-z][A-Za-z0-9_-]*")
 BLANKS = " \t\n\r\f\v\u3000"
 # The second group is empty if the string never closes.
-STRING = re.compile(r'(?<![0-9])"(?!\])((?:[^"\\]++|\\.?)*+)("?)', re.DOTALL)
+QUOTED = re.compile(r'(?<![0-9])"(?!\])((?:[^"\\]++|\\.?)*+)("?)', re.DOTALL)
 
 # A test is an attribute's key and what it must be: "set", "present", "absent", or "=" and a
 # value. A rule holds when all of its tests do.

@@ -1,6 +1,6 @@
 # Runs of characters, stored as a str stores them: `width` bytes each, which is 1, 2 or 4.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy
 
 cdef extern from "Python.h":
@@ -50,28 +50,27 @@ cdef inline void copy(
         convert(to, to_width, <const uint32_t*>source, count)
 
 
-cdef inline uint32_t all_bits(const Source* source, Py_ssize_t count) noexcept:
-    cdef Source bits = 0
-    cdef Py_ssize_t index
-    for index in range(count):
-        bits |= source[index]
+cdef inline uint32_t all_bits(const char* source, int width, Py_ssize_t count) noexcept:
+    cdef uint64_t block[4]
+    cdef uint64_t folded = 0
+    cdef uint32_t bits = 0
+    cdef Py_ssize_t index, blocks = count * width // sizeof(block)
+    for index in range(blocks):
+        memcpy(block, source + index * sizeof(block), sizeof(block))
+        folded |= (block[0] | block[1]) | (block[2] | block[3])
+    if blocks:
+        bits = <uint32_t>(folded | folded >> 32)
+        bits = bits if width == 4 else (bits | bits >> 16) & 0xFFFF
+        bits = bits if width > 1 else (bits | bits >> 8) & 0xFF
+    for index in range((blocks * sizeof(block)) >> (width >> 1), count):
+        bits |= read(width, source, index)
     return bits
 
 
 cdef inline str to_str(const char* source, int width, Py_ssize_t count):
-    # A str must have the narrowest width that holds it. Unlike CPython's own search for that
-    # width, these loops have no branch, so compilers vectorise them.
-    cdef uint32_t bits = 0
-    cdef Py_ssize_t index
-    if count <= SHORT:
-        for index in range(count):
-            bits |= read(width, source, index)
-    elif width == 1:
-        bits = all_bits(<const uint8_t*>source, count)
-    elif width == 2:
-        bits = all_bits(<const uint16_t*>source, count)
-    else:
-        bits = all_bits(<const uint32_t*>source, count)
+    # A str must have the narrowest width that holds it. The bits of all its characters together
+    # give that width, and can be gathered a block at a time.
+    cdef uint32_t bits = all_bits(source, width, count)
     cdef str text = PyUnicode_New(count, min(bits, <uint32_t>0x10FFFF))
     if count:
         copy(data_of(text), width_of(text), source, width, count)

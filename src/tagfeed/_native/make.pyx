@@ -7,6 +7,8 @@ filled at the offset that its descriptor gives.
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 
+from .chars cimport length_of
+
 from types import MemberDescriptorType
 
 from tagfeed._events import Close, Leaf, Node, Open, Text
@@ -59,9 +61,13 @@ cdef Layout CLOSE = layout_of(Close, ("tag", "reason"))
 cdef Layout NODE = layout_of(Node, ("tag", "attrs", "content", "children", "end"))
 
 
+cdef inline PyObject** slot(PyObject* instance, Py_ssize_t offset) noexcept:
+    return <PyObject**>(<char*>instance + offset)
+
+
 cdef inline void fill(object instance, Py_ssize_t offset, object value) noexcept:
     Py_INCREF(value)
-    (<PyObject**>(<char*><PyObject*>instance + offset))[0] = <PyObject*>value
+    slot(<PyObject*>instance, offset)[0] = <PyObject*>value
 
 
 cdef inline object pair(Layout* layout, object first, object second):
@@ -119,11 +125,11 @@ cdef PyObject* spares[3]
 cdef int turn = 0
 
 
-cdef inline void replace(PyObject** slot, PyObject* value) noexcept:
-    cdef PyObject* old = slot[0]
+cdef inline void replace(PyObject** place, PyObject* value) noexcept:
+    cdef PyObject* old = place[0]
     if value != NULL:
         Py_INCREF(<object>value)
-    slot[0] = value
+    place[0] = value
     Py_XDECREF(old)
 
 
@@ -135,17 +141,18 @@ cdef list only_text(object value, object tag):
     global turn
     cdef PyObject* event
     cdef list events
-    if not REUSE or len(<str>value) > LONGEST_SPARE:
+    if not REUSE or length_of(value) > LONGEST_SPARE:
         return [text(value, tag)]
     turn = 1 - turn
     if is_free(spares[turn], 1):
         event = list_item(spares[turn], 0)
-        if references(event) == 1 and type_of(event) == TEXT.type:
+        if (
+            references(event) == 1
+            and type_of(event) == TEXT.type
+            and slot(event, TEXT.slots[1])[0] == <PyObject*>tag
+        ):
             events = <list>spares[turn]
-            Py_INCREF(<object>event)  # Dropping an old field can run any code.
-            replace(<PyObject**>(<char*>event + TEXT.slots[0]), <PyObject*>value)
-            replace(<PyObject**>(<char*>event + TEXT.slots[1]), <PyObject*>tag)
-            Py_XDECREF(event)
+            replace(slot(event, TEXT.slots[0]), <PyObject*>value)
             return events
     events = [text(value, tag)]
     replace(&spares[turn], <PyObject*>events)

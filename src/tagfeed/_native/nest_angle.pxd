@@ -20,21 +20,25 @@ cdef class AngleNesting(Nesting):
     cdef object identity, doubt
 
     cdef setup(self, Places places)
+
     @cython.locals(place=Place)
     cdef begin_inside(self, str tag)
     cdef advance(self, bint final)
     cdef bint streams_text(self) except -1
     cdef close_all(self)
+
     @cython.locals(place=Place)
     cdef pending(self)
     cdef _on_mark(self)
     cdef _read_inside_broken_tag(self)
     cdef bint _drops_repeat(self) except -1
+
     @cython.locals(place=Place)
     cdef _on_tag(self)
     cdef _on_tag_out_of_place(self)
     cdef bint _needs_next_char(self) except -1
     cdef _on_closer_in_body(self)
+
     @cython.locals(place=Place)
     cdef _on_opener_in_body(self)
     cdef bint _continues(self) except -1

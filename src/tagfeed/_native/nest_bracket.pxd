@@ -25,20 +25,25 @@ cdef class BracketNesting(Nesting):
     cdef close_all(self)
     cdef pending(self)
     cdef _on_mark(self)
+
     @cython.locals(frame=Frame)
     cdef bint _on_mark_in_raw(self, bint final) except -1
+
     @cython.locals(frame=Frame)
     cdef _on_closer(self)
     cdef bint _ends_at_first_bracket(self) except -1
     cdef Offset _tag_end(self, Offset start) except -1
+
     @cython.locals(repeats=bint, whole=bint)
     cdef _on_opener(self)
     cdef str _name(self, Term term)
     cdef _release_words(self, Offset offset)
     cdef _consume_tag(self, bint inline)
     cdef _open(self, Term term, dict attrs, str content, bint owes)
+
     @cython.locals(frame=Frame)
     cdef _close_to(self, Py_ssize_t depth, str reason)
+
     @cython.locals(top=Frame)
     cdef _aim(self)
 

@@ -26,6 +26,7 @@ cdef class Places:
 
     @cython.locals(place=Place)
     cdef _build_tables(self)
+
     @cython.locals(place=Place)
     cdef Place named(self, str name)
 

@@ -29,5 +29,7 @@ cdef Terms terms_of(dialect)
 
 @cython.locals(nesting=Nesting, angle=AngleNesting, bracket=BracketNesting)
 cdef Nesting start(dialect, Sink sink, inside, max_buffer, max_depth)
+
+
 @cython.locals(reading=Reading)
 cpdef Reading into(dialect, Sink sink, max_buffer, max_depth)

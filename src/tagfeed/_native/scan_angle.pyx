@@ -2,10 +2,12 @@
 
 cimport cython
 
-from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, is_a
+from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, Stops, is_a
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
+
+cdef Stops IN_QUOTES = Stops("\"'>\r\n")
 
 
 @cython.final
@@ -16,6 +18,7 @@ cdef class AngleScanner(Window):
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
         cdef Step step = NEXT
+        self.awaited = None
         while step == NEXT:
             if self.state == TEXT:
                 step = text(self)
@@ -153,7 +156,7 @@ cdef Step bare(AngleScanner scan) except ERROR:
 
 cdef Step quoted(AngleScanner scan) except ERROR:
     cdef uint32_t char
-    while scan.pos < scan.stop:
+    while scan.find(IN_QUOTES):
         char = scan.read(scan.pos)
         if char == scan.quote:
             store(scan, scan.pos)
@@ -163,6 +166,7 @@ cdef Step quoted(AngleScanner scan) except ERROR:
         if char == c">" and scan.angle < 0:
             scan.angle = scan.pos
         scan.pos += 1
+    scan.awaited = IN_QUOTES
     return WAIT
 
 

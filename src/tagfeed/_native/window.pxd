@@ -12,6 +12,7 @@ cdef enum:
     DIGIT = 4
     NAME_MARK = 8  # _ and -
     NAME_SEPARATOR = 16  # : and .
+    INDENT = 32
     COLUMNS = 67  # One for each character of a name, and one for all others.
 
 # Tables have a last entry, always 0, for all that is not ASCII. A branch there would often be
@@ -25,10 +26,6 @@ cdef inline uint32_t entry(uint32_t char) noexcept:
 
 cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
     return CLASSES[entry(char)] & classes
-
-
-cdef inline bint is_indent(uint32_t char) noexcept:
-    return char == c" " or char == c"\t" or char == c"\r"
 
 
 @cython.final
@@ -100,6 +97,7 @@ cdef class Window:
     cdef object tag
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1
+    cdef bint passes(self, str chunk) noexcept
     cdef bint absorbs(self, str chunk) except -1
     cdef int load(self, str chunk) except -1
     cdef int compact(self) except -1
@@ -107,23 +105,6 @@ cdef class Window:
     cdef int _check(self, Offset start, Offset end) except -1
     cdef str slice(self, Offset start, Offset end)
     cdef Py_UCS4 solid_before(self, Offset offset) except? 0xFFFFFFFF
-
-    cdef inline bint passes(self, str chunk) noexcept:
-        """Step over a chunk if it is plain text that needs no scan."""
-        if not self.calm:
-            return False
-        cdef Py_ssize_t count = chars.length_of(chunk)
-        cdef const char* data = chars.data_of(chunk)
-        cdef int width = chars.width_of(chunk)
-        if count == 0 or self.stops.search(data, width, 0, count) < count:
-            return False
-        self.base = self.end = self.end + count
-        self.last = <Py_UCS4>chars.read(width, data, count - 1)
-        while count and is_indent(chars.read(width, data, count - 1)):
-            count -= 1
-        if count:
-            self.solid = <Py_UCS4>chars.read(width, data, count - 1)
-        return True
 
     cdef inline uint32_t read(self, Offset offset) noexcept:
         return chars.read(self.width, self.view, <Py_ssize_t>(offset - self.base))

@@ -14,19 +14,21 @@ from tagfeed._errors import in_use
 
 cdef enum:
     SMALL_BUFFER = 256  # The least that is allocated, in bytes.
+    TOKEN = 8  # The most characters in a chunk that is taken for one token.
     SLACK = 8  # A larger buffer shrinks once it is this many times what it holds.
 
 cdef str NAME_CHARACTERS = ascii_letters + digits + "_-:."
 
 for members, bit in [
     (" \t\n\r\f\v", BLANK),
+    (" \t\r", INDENT),
     (ascii_letters, LETTER),
     (digits, DIGIT),
     ("_-", NAME_MARK),
     (":.", NAME_SEPARATOR),
 ]:
     for member in members:
-        CLASSES[ord(member)] = bit
+        CLASSES[ord(member)] |= bit
 
 
 @cython.final
@@ -127,6 +129,23 @@ cdef class Window:
         self.last = self.solid = "\n"
         return 0
 
+    cdef bint passes(self, str chunk) noexcept:
+        """Step over a chunk if it is plain text that needs no scan."""
+        if passes_token(self, chunk):
+            return True
+        cdef Py_ssize_t count = chars.length_of(chunk)
+        cdef const char* data = chars.data_of(chunk)
+        cdef int width = chars.width_of(chunk)
+        if not self.calm or count == 0 or self.stops.search(data, width, 0, count) < count:
+            return False
+        self.base = self.end = self.end + count
+        self.last = <Py_UCS4>chars.read(width, data, count - 1)
+        while count and is_a(chars.read(width, data, count - 1), INDENT):
+            count -= 1
+        if count:
+            self.solid = <Py_UCS4>chars.read(width, data, count - 1)
+        return True
+
     cdef bint absorbs(self, str chunk) except -1:
         """Take in a chunk that only lengthens the tag being read."""
         cdef Py_ssize_t count = len(chunk)
@@ -207,7 +226,7 @@ cdef class Window:
         Window._check(self, offset, offset)
         while offset > self.base:
             offset -= 1
-            if not is_indent(self.read(offset)):
+            if not is_a(self.read(offset), INDENT):
                 return <Py_UCS4>self.read(offset)
         return self.solid
 
@@ -239,7 +258,26 @@ cdef class Gate:
         with cython.critical_section(self):
             if self._busy or self._window is None:
                 return None
-            if not self._window.passes(<str>chunk):
+            if not (passes_token(self._window, <str>chunk) or self._window.passes(<str>chunk)):
                 return make.no_events() if self._window.absorbs(<str>chunk) else None
             tag = self._window.tag
         return make.only_text(chunk, tag)
+
+
+cdef inline bint passes_token(Window window, str chunk) noexcept:
+    """The commonest case of `passes`, with no branch that depends on the characters."""
+    cdef Py_ssize_t index, count = chars.length_of(chunk)
+    if not window.calm or chars.width_of(chunk) != 1 or not 0 < count <= TOKEN:
+        return False
+    cdef const uint8_t* data = <const uint8_t*>chars.data_of(chunk)
+    cdef uint32_t char = 0, solid = window.solid
+    cdef uint8_t stops = 0
+    for index in range(count):
+        char = data[index]
+        stops |= window.stops.table[entry(char)]
+        solid ^= (solid ^ char) & -<uint32_t>(not is_a(char, INDENT))
+    if stops:
+        return False
+    window.base = window.end = window.end + count
+    window.last, window.solid = <Py_UCS4>char, <Py_UCS4>solid
+    return True

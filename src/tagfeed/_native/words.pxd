@@ -12,7 +12,7 @@ from .window cimport Offset
 )
 cdef str read(BracketScanner scan, Terms terms, Term tag, dict attrs, Sink sink)
 cdef bint _is_attribute(BracketScanner scan, Term tag, bint after_content) except -1
-cdef _store(BracketScanner scan, Terms terms, dict attrs, Sink sink)
+cdef str _store(BracketScanner scan, Terms terms, dict attrs, Sink sink)
 cdef str _string(BracketScanner scan, Offset start, Offset end)
 cdef str _stretch(BracketScanner scan, Offset start, Offset end, bint quoted)
 cdef str _repair_item(BracketScanner scan, dict attrs, str content, Sink sink)

@@ -1,9 +1,8 @@
 """Takes off the wrapping that models put round an action's content."""
 
 import re
-from os.path import commonprefix
 
-from tagfeed.bolt._model import COMMAND_TYPES, Action
+from tagfeed.bolt._model import COMMAND_TYPES
 
 BLANKS = " \t\n\r\f\v"
 
@@ -25,20 +24,22 @@ def without_blank_lead(text: str) -> str:
     return text[lead.end() :] if lead else text
 
 
-def is_patch(action: Action, content: str) -> bool:
+def is_patch(content: str, kind: str, path: str | None, content_type: str | None) -> bool:
     """Say whether content is a diff to apply to the action's file, and not the file itself."""
-    if action.type != "file":
-        return action.type == "patch"
-    if (action.attr("contentType") or "").lower() == "diff":
+    if kind != "file":
+        return kind == "patch"
+    if content_type is not None and content_type.lower() == "diff":
         return True
-    return not _has_suffix(action, _PATCH_FILES) and _HUNK.match(content) is not None
+    return _HUNK.match(content) is not None and not (path or "").lower().endswith(_PATCH_FILES)
 
 
-def clean(action: Action, body: str) -> tuple[str, list[str]]:
-    """Return the content in a body, and the names of the repairs that it took."""
-    command = action.type in COMMAND_TYPES
-    markdown = action.type == "file" and _has_suffix(action, _MARKDOWN)
-    repairs = []
+def clean(
+    body: str, kind: str, path: str | None, content_type: str | None, repairs: list[str]
+) -> str:
+    """Return the content in a body, and add the repairs that it took to `repairs`."""
+    name = (path or "").lower()
+    command = kind in COMMAND_TYPES
+    markdown = kind == "file" and name.endswith(_MARKDOWN)
 
     bare = body.strip(BLANKS)
     if (inner := _between(bare, "<![CDATA[", "]]>")) is not None:
@@ -54,21 +55,17 @@ def clean(action: Action, body: str) -> tuple[str, list[str]]:
         if text.strip(BLANKS) != indented.strip(BLANKS):
             repairs.append("dedent")
 
-    patch = is_patch(action, text)
+    patch = is_patch(text, kind, path, content_type)
     if command and "&amp;&amp;" in text:
         text = text.replace("&amp;&amp;", "&&")
         repairs.append("entities")
-    elif action.type == "file" and not markdown and not patch and _is_escaped(text):
+    elif kind == "file" and not markdown and not patch and _is_escaped(text):
         text = _ENTITY.sub(lambda entity: _ENTITIES[entity[1]], text)
         repairs.append("entities")
 
-    if patch or _has_suffix(action, _PATCH_FILES):
-        return _trim_diff(text) + _line_end(text), repairs
-    return text.strip(BLANKS) + (_line_end(text) if action.type == "file" else ""), repairs
-
-
-def _has_suffix(action: Action, suffixes: tuple[str, ...]) -> bool:
-    return (action.path or "").lower().endswith(suffixes)
+    if patch or name.endswith(_PATCH_FILES):
+        return _trim_diff(text) + _line_end(text)
+    return text.strip(BLANKS) + (_line_end(text) if kind == "file" else "")
 
 
 def _between(text: str, opener: str, closer: str) -> str | None:
@@ -78,7 +75,7 @@ def _between(text: str, opener: str, closer: str) -> str | None:
 
 
 def _fenced(text: str) -> str | None:
-    opener = _FENCE.match(text)
+    opener = _FENCE.match(text) if text.startswith(("```", "~~~")) else None
     if opener is None:
         return None
     fence = opener[1]
@@ -88,11 +85,18 @@ def _fenced(text: str) -> str | None:
 
 
 def _margin(text: str) -> str:
-    return "" if _UNINDENTED.search(text) else commonprefix(_MARGIN.findall(text.rstrip(BLANKS)))
+    margins = [] if _UNINDENTED.search(text) else _MARGIN.findall(text.rstrip(BLANKS))
+    first, last = min(margins, default=""), max(margins, default="")
+    differences = (index for index, char in enumerate(first) if char != last[index])
+    return str(first[: next(differences, None)])
 
 
 def _is_escaped(text: str) -> bool:
-    return "<" not in text and ("&lt;" in text or ("=&gt;" in text and ">" not in text))
+    return (
+        "&" in text
+        and "<" not in text
+        and ("&lt;" in text or ("=&gt;" in text and ">" not in text))
+    )
 
 
 def _trim_diff(text: str) -> str:

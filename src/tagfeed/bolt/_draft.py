@@ -1,27 +1,29 @@
 """An action from its opener to its verdict, across any continuations."""
 
 from tagfeed._events import Attrs, Reason
-from tagfeed.bolt._clean import clean
-from tagfeed.bolt._endings import Continued, Endings
-from tagfeed.bolt._model import Action, Artifact, attribute
+from tagfeed.bolt._model import Action, Artifact
+
+from ._clean import clean
+from ._endings import Continued, Endings
 
 
 class Draft:
-    """`opened` is the action without its content."""
+    """Is given each body of one action, and then makes the `Action`."""
 
     def __init__(self, attrs: Attrs, artifact: Artifact, offset: int, endings: Endings) -> None:
-        kind = (attribute(attrs, "type") or "").strip().lower()
-        self.opened = Action(kind, attribute(attrs, "filePath"), "", attrs, artifact, False)
         self.offset = offset
+        self._attrs = attrs
+        self._artifact = artifact
         self._endings = endings
+        self._named = {key.lower(): str(value) for key, value in reversed(attrs.items())}
+        self._type = self._named.get("type", "").strip().lower()
+        self._path = self._named.get("filepath")
         self._body = ""
         self._continued: Continued | None = None
-        self._complete = False
-        self._wrong_closer = False
+        self._complete = self._wrong_closer = False
 
     def is_continued_by(self, other: "Draft") -> bool:
-        mine, theirs = self.opened, other.opened
-        return bool(mine.path) and (mine.path, mine.type) == (theirs.path, theirs.type)
+        return bool(self._path) and self._path == other._path and self._type == other._type
 
     def end_body(self, body: str, reason: Reason) -> bool:
         """Take a body that has ended. Return True if the next action might continue it."""
@@ -49,14 +51,18 @@ class Draft:
             self._continued = Continued(self._body)
 
     def result(self, verbatim: bool) -> Action:
-        opened, content, complete = self.opened, self._body, self._complete
+        content, complete = self._body, self._complete
         repairs = ["wrong-closer"] if self._wrong_closer else []
         if self._continued is not None:
             content = self._continued.text()
             complete = complete and self._continued.sure
             repairs.insert(0, "continuation")
         if complete and not verbatim:
-            content, cleaned = clean(opened, content)
-            repairs += cleaned
-        kind, path, attrs, artifact = opened.type, opened.path, opened.attrs, opened.artifact
-        return Action(kind, path, content, attrs, artifact, complete, tuple(repairs))
+            content = clean(
+                content, self._type, self._path, self._named.get("contenttype"), repairs
+            )
+        return self.action(content, complete, tuple(repairs))
+
+    def action(self, content: str, complete: bool, repairs: tuple[str, ...]) -> Action:
+        attrs, artifact = self._attrs, self._artifact
+        return Action(self._type, self._path, content, attrs, artifact, complete, repairs)

@@ -1,9 +1,8 @@
 """Judges how an action's body ended: with a wrong closer, cut off, or continued."""
 
 import re
-from os.path import commonprefix
 
-from tagfeed.bolt._clean import BLANKS, without_blank_lead
+from ._clean import BLANKS, without_blank_lead
 
 _LAST_CLOSER = re.compile(r"</([\w:.-]++)\s*+>")
 _CONTENT_OPENER = re.compile(r"<content(?![\w:.-])", re.IGNORECASE)
@@ -16,7 +15,16 @@ class Endings:
     """The checks that depend on what a dialect calls its two main tags."""
 
     def __init__(self, artifact: str, action: str) -> None:
-        self._action = action.lower()
+        # The action's name with one letter changed, dropped or added.
+        slips = [
+            (action[:n], action[n + gone :]) for n in range(len(action) + 1) for gone in (0, 1)
+        ]
+        self._slip = re.compile(
+            f"(?!{re.escape(action)}$)(?:"
+            + "|".join(f"{re.escape(before)}.?{re.escape(after)}" for before, after in slips)
+            + ")",
+            re.IGNORECASE,
+        )
         self._opener = re.compile(rf"<{re.escape(action)}(?=\s++[\w-]++\s*+=)", re.IGNORECASE)
         self._closer = re.compile(rf"</{re.escape(action)}", re.IGNORECASE)
         self._file_opener = re.compile(
@@ -32,7 +40,7 @@ class Endings:
         name, rest = _last_closer(body)
         if name == "file":
             name, rest = _last_closer(rest)
-        elif slips and _one_letter_apart(name, self._action):
+        elif slips and self._slip.fullmatch(name):
             return self.without_wrong_closer(rest, slips=False) or rest
         return rest if name == "content" and not _CONTENT_OPENER.search(rest) else None
 
@@ -45,6 +53,8 @@ class Endings:
         The parser takes an opener in mid-line for a mention. It is not one if it is the last
         thing on its line and names a file, or if it follows a wrong closer.
         """
+        if "<" not in body:
+            return False
         openers = [opener.start() for opener in self._opener.finditer(body)]
         if not openers or self._closer.search(body, openers[-1]):
             return False
@@ -66,14 +76,13 @@ def _last_closer(body: str) -> tuple[str, str]:
     return (closer[1].lower(), text[:start]) if closer else ("", body)
 
 
-def _one_letter_apart(one: str, other: str) -> bool:
-    same = len(commonprefix([one, other]))
-    one, other = one[same:], other[same:]
-    return one != other and (one[1:] in (other, other[1:]) or one == other[1:])
-
-
 class Continued:
     """A body that was cut off, and the further bodies that the model wrote for the same path."""
+
+    sure: bool  # Each joint so far has been checked.
+    _head: str  # The first whole lines.
+    _lines: list[str]
+    _cut_line: list[str]
 
     def __init__(self, body: str) -> None:
         self._restart(body)
@@ -97,11 +106,11 @@ class Continued:
         return bool(cut_line.strip(BLANKS)) and fresh.startswith(cut_line)
 
     def _restart(self, body: str) -> None:
-        self.sure = True  # Each joint so far has been checked.
-        self._head = ""  # The first whole lines.
+        self.sure = True
+        self._head = ""
         self._head_lines = 0
-        self._lines: list[str] = []
-        self._cut_line: list[str] = []
+        self._lines = []
+        self._cut_line = []
         self._cut_size = 0
         self._append(body)
 

@@ -88,7 +88,9 @@ class Job:
             timer.cancel()
         if late:
             seconds = self._shell.timeout
-            raise ActionError(f"still running at its time limit of {seconds:g} s, so it was stopped")
+            raise ActionError(
+                f"still running at its time limit of {seconds:g} s, so it was stopped"
+            )
         if self._stop.is_set():
             raise ActionError("stopped before it had finished")
         _check(code)

@@ -28,6 +28,14 @@ class Message(Reading):
         # What changes is kept in containers, which stay sound if threads share a message.
         self.latest: dict[str, Any] = {}
 
+    def new_part(self, text: str) -> str:
+        if len(text) < self.position:
+            raise ValueError(
+                f"message {self.id!r} has become shorter: parse() takes all the text so far, "
+                "and feed() takes deltas"
+            )
+        return text[self.position :]
+
 
 class StreamingMessageParser:
     """Splits many messages at once into prose, which it returns, and calls about artifacts.
@@ -67,14 +75,9 @@ class StreamingMessageParser:
         """Read what is new at the end of a message's whole text, and return the new prose."""
         if not isinstance(text_so_far, str):
             raise TypeError(f"text_so_far must be a str, not {type(text_so_far).__name__}")
-        text: str = text_so_far if type(text_so_far) is str else str.__str__(text_so_far)
+        text = text_so_far if type(text_so_far) is str else str.__str__(text_so_far)
         message = self._message(message_id)
-        if len(text) < message.position:
-            raise ValueError(
-                f"message {message_id!r} has become shorter: parse() takes all the text so far, "
-                "and feed() takes deltas"
-            )
-        return self._read(message, text[message.position :], False)
+        return self._read(message, message.new_part(text), False)
 
     def feed(self, message_id: str, chunk: str | bytes) -> str:
         """Read the next chunk of a message, and return the new prose."""
@@ -126,14 +129,19 @@ class StreamingMessageParser:
             elif kind == "artifact-end":
                 _call(self._on_artifact_close, message.latest["artifact"])
             elif kind == "action":
-                opened = ActionData(message.id, value.artifact.id, str(message.actions), value)
                 message.actions += 1
-                message.latest.update(action=opened, pieces=[])
-                _call(self._on_action_open, opened)
+                if self._on_action_open is not None or self._on_action_stream is not None:
+                    opened = ActionData(
+                        message.id, value.artifact.id, str(message.actions - 1), value
+                    )
+                    message.latest.update(action=opened, pieces=[])
+                    _call(self._on_action_open, opened)
             elif kind == "action-end":
                 ended = ActionData(message.id, value.artifact.id, str(message.actions - 1), value)
                 message.latest["pieces"] = []
-                _call(self._on_action_close if value.complete else self._on_action_incomplete, ended)
+                _call(
+                    self._on_action_close if value.complete else self._on_action_incomplete, ended
+                )
             elif kind == "quick-action":
                 _call(self._on_quick_action, QuickActionData(message.id, value))
         return "".join(prose)

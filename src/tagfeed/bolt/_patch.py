@@ -95,7 +95,9 @@ def _locate(
     if hunk.line and bare[hunk.line - 1 : hunk.line - 1 + len(old)] == old:
         return hunk.line - 1
     if strict:
-        raise ActionError(f"hunk {number} does not match at its line number, and the mode is strict")
+        raise ActionError(
+            f"hunk {number} does not match at its line number, and the mode is strict"
+        )
     rarest = min(range(len(old)), key=lambda index: len(places[old[index]]))
     starts = (index - rarest for index in places[old[rarest]] if index >= rarest)
     matches = (start for start in starts if bare[start : start + len(old)] == old)

@@ -22,7 +22,7 @@ _STANDS_IN = re.compile(
         [
             rf"^\W*(?:the )?rest of (?:\w+ ){{0,3}}{_CODE}(?: (?:goes )?here)?\W*$",
             rf"^\W*(?:keep |your |all )*{_OLD} (?:\w+ )?{_CODE}(?: (?:goes )?here)?\W*{_DOTS}",
-            rf"^\W*(?:keep |your |all )*(?:existing|previous) code(?: (?:goes )?here)?\W*$",
+            r"^\W*(?:keep |your |all )*(?:existing|previous) code(?: (?:goes )?here)?\W*$",
             r"^\W*keep (?:the |all |your )?existing code\b",
             rf"{_DOTS}\W*(?:the |keep |all )?(?:rest\b|{_OLD}\b|same as\b)",
             rf"\b(?:rest|everything else|{_CODE})\b.{{0,40}}\b(?:remains?|stays?) {_SAME}\b",

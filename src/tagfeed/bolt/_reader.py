@@ -9,13 +9,13 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT, QUICK_ACTION, THINK
 from tagfeed._errors import check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
-from tagfeed.bolt._draft import Draft
-from tagfeed.bolt._endings import Endings
 from tagfeed.bolt._model import Action, Artifact, QuickAction, Step, StepKind, attribute
 
 from .._core.reading import MAX_BUFFER, MAX_DEPTH, Reading, into
 from .._core.sink import Sink
 from .._core.streams import adrive, drive
+from ._draft import Draft
+from ._endings import Endings
 
 MAX_CONTENT = 64 * 1_048_576
 _PIECES_PER_BLOCK = 4096
@@ -127,7 +127,8 @@ class ActionSink(Sink):
             return
         self._finish_action()
         self.draft, self.offset, self.size = draft, draft.offset, 0
-        self.step("action", draft.opened)
+        if self.detailed:
+            self.step("action", draft.action("", False, ()))
 
     def _note_stray(self, text: str) -> None:
         if self.stray or not text.isspace():

@@ -48,7 +48,9 @@ class ActionType:
 def _write(action: Action, job: Job) -> None:
     path = action.path or ""
     old = job.read(path)
-    content = _patched(action, old) if is_patch(action, action.content) else action.content
+    content = action.content
+    if is_patch(content, action.type, path, action.attr("contentType")):
+        content = _patched(action, old)
     if old is not None:
         for line in placeholders(content):
             if line.encode() not in old:

@@ -1,5 +1,6 @@
 """What a component's render function is given. All that it hands out is safe in HTML."""
 
+import html
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -8,19 +9,20 @@ from tagfeed._events import Attrs, Node
 
 _SCHEME = re.compile(r"([^/?#]*?):")
 _SAFE_SCHEMES = frozenset(["http", "https", "mailto", "tel"])
-_STYLES = frozenset(
-    """
+_STYLES = {
+    word: " tf-" + word
+    for word in """
     primary success warning danger error info tip muted bold center right sm lg pill block ghost
     highlight flat dashed dotted vert inline avatar rounded bordered compact total
     """.split()
-)
+}
 
 
 def escape(text: str) -> str:
     """Make text safe between tags and in a quoted attribute."""
-    if "&" in text or "<" in text or ">" in text or '"' in text or "'" in text:
-        text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        return text.replace('"', "&quot;").replace("'", "&#x27;")
+    for char in text:
+        if char in "&<>\"'":
+            return html.escape(text)
     return text
 
 
@@ -34,6 +36,9 @@ class Element:
     """One component being rendered. `attrs`, `content` and `children` are not escaped."""
 
     def __init__(self, tag: str, attrs: Attrs, content: str, parent: "Element | None") -> None:
+        self._setup(tag, attrs, content, parent)
+
+    def _setup(self, tag: str, attrs: Attrs, content: str, parent: "Element | None") -> None:
         self.tag = tag
         self.attrs = attrs
         self.content = content
@@ -97,14 +102,15 @@ class Element:
 
     def classes(self, name: str) -> str:
         """Return `tf-<name>`, and a class for each variant that the stylesheet knows."""
-        classes = "tf-" + name
-        for key in ("v", "t", "status"):
-            words = self.raw(key)
-            if words in _STYLES:
-                classes += " tf-" + words
-            elif "," in words:
-                classes += "".join([" tf-" + w for w in sorted(_STYLES & set(words.split(",")))])
-        return classes
+        if len(self.attrs) == 0:
+            return "tf-" + name
+        return f"tf-{name}{self._styles('v')}{self._styles('t')}{self._styles('status')}"
+
+    def _styles(self, key: str) -> str:
+        words = self.raw(key)
+        if "," not in words:
+            return _STYLES.get(words, "")
+        return "".join([_STYLES.get(word, "") for word in words.split(",")])
 
     def only_holds(self, tags: tuple[str, ...], start: str, end: str) -> None:
         """Have any other children, and text, wrapped between `start` and `end`."""

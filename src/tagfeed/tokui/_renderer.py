@@ -132,7 +132,8 @@ class HtmlSink(Sink):
 
     def _place(self, tag: str, attrs: Attrs, content: str) -> Element:
         self._make_room_for(tag)
-        element = Element(tag, attrs, content, self.top)
+        element = Element.__new__(Element)
+        element._setup(tag, attrs, content, self.top)
         element._page = self
         if self.top is not None:
             element.index = self.top._count
@@ -151,14 +152,14 @@ class HtmlSink(Sink):
             try:
                 html = component.render(element)
                 start, end = html if isinstance(html, tuple) else (html, "")
-                if not isinstance(start, str) or not isinstance(end, str):
-                    raise TypeError("a component must return a str, or a pair of them")
+                if type(start) is not str or type(end) is not str:
+                    start, end = str.__str__(start), str.__str__(end)  # Refuses all but subclasses.
             except Exception:
                 _log.exception("the component %r failed, and is shown as a box", element.tag)
                 element._holds = None
             else:
                 self.add(start)
-                element._closer = str.__str__(end)
+                element._closer = end
                 return True
         title = ""
         for key in _TITLE_KEYS:
@@ -233,7 +234,7 @@ def render(
 ) -> str:
     """Return a document as HTML. Put it inside an element of class `tf`, with `stylesheet()`."""
     stream = reading.into(dialect, HtmlSink(components, prefix, max_content), max_buffer, max_depth)
-    return "".join((stream._push(text) or []) + (stream._read("", True) or []))
+    return "".join((stream._read(text, True) or ()) if type(text) is str else drive(text, stream))
 
 
 def fragments(

@@ -42,7 +42,7 @@ def words(text: str, row: bool) -> str:
     In that search it takes an escaped quote for a real one, which leaves some brackets bare.
     """
     changes = {}
-    waiting = []
+    waiting: list[int] = []
     quoted = False
     for found in _QUOTE_OR_BRACKET.finditer(text):
         mark, index = found[0], found.start()

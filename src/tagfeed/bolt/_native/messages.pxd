@@ -2,13 +2,15 @@ cimport cython
 
 from .reader cimport ActionSink
 from ..._native.reading cimport Reading
-from ..._native.window cimport Offset
 
 
+@cython.final
 cdef class Message(Reading):
     cdef object id
-    cdef Offset position, actions
+    cdef Py_ssize_t position, actions
     cdef dict latest
+
+    cdef str new_part(self, str text)
 
 
 cdef class StreamingMessageParser:
@@ -22,6 +24,7 @@ cdef class StreamingMessageParser:
     cdef Message _message(self, message_id)
     cdef Message _new_message(self, message_id)
     cdef str _read(self, Message message, chunk, bint final)
+
     @cython.locals(kind=str)
     cdef str _announce(self, Message message, list steps)
     cdef _stream(self, dict latest, delta)

@@ -11,6 +11,7 @@ from tagfeed.tokui._registry import Html, component
 _WIDTH, _HEIGHT = 480, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 474, 10, 204
 _MOST_LABELS = 8
+_MOST_PIES = 12  # Each repeats the labels. More than this are shown as their figures.
 _COLOURS = 6
 _LARGEST = 1e100
 
@@ -31,7 +32,9 @@ def chart(e: Element) -> Html:
     if kind in ("bar", "line", "area", "pie", "donut"):
         series = [list(map(_number, part.split(","))) for part in data.split("|")]
         if kind in ("pie", "donut"):
-            drawing = "".join([_pie(one, labels.split(","), kind == "donut") for one in series])
+            names = labels.split(",")
+            if len(series) <= _MOST_PIES:
+                drawing = "".join([_pie(one, names, kind == "donut") for one in series])
         elif drawing := _plot(series, labels.split(","), kind == "bar"):
             drawing += _legend(e.get("gnames").split(",") if e.raw("gnames") else [])
     if not drawing:
@@ -54,7 +57,9 @@ def _ticks(low: float, high: float) -> list[float]:
     """Return round values that cover the range in about four steps."""
     rough = max((high - low) / 4, 1 / _LARGEST) if high > low else 1
     unit = 10.0 ** math.floor(math.log10(rough))
-    step = unit * (1 if rough <= unit else 2 if rough <= 2 * unit else 5 if rough <= 5 * unit else 10)
+    step = unit * (
+        1 if rough <= unit else 2 if rough <= 2 * unit else 5 if rough <= 5 * unit else 10
+    )
     first = math.floor(low / step)
     return [n * step for n in range(first, max(first + 1, math.ceil(high / step)) + 1)]
 

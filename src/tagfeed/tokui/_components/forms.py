@@ -13,6 +13,7 @@ _TYPE_OF_TAG = {
     "datetimepicker": "datetime-local",
 }
 _TYPES = frozenset([*_TYPE_OF_TAG.values(), "email", "search", "tel", "url"])
+_LONGEST_NAME = 100  # Each option repeats its group's name.
 # The only attributes that pass from the model to a control, under these names.
 _TEXTS = {"n": "name", "ph": "placeholder", "min": "min", "max": "max", "step": "step"}
 _FLAGS = {
@@ -111,7 +112,7 @@ def _choice(group: Element, value: str, label: str, chosen: bool) -> str:
 
 @component("radio", usage='[radio n:plan l:Plan opt:"a:Monthly;b:Yearly" v:a]')
 def choices(e: Element) -> Html:
-    e.state = e.get("n") or e.unique_name()
+    e.state = escape(e.raw("n")[:_LONGEST_NAME]) or e.unique_name()
     options = "".join([_choice(e, *option) for option in _short_options(e)])
     legend = e.part("l", "legend", "label")
     return f'<fieldset class="tf-field">{legend}{options}{e.text}', "</fieldset>"

@@ -11,7 +11,9 @@ _DIFF_LINES = {"+": "tf-success", "-": "tf-danger", "@": "tf-info"}
 
 
 def _caption(e: Element) -> str:
-    return e.part("title" if "title" in e.attrs else "tt" if "tt" in e.attrs else "lang", "div", "note")
+    return e.part(
+        "title" if "title" in e.attrs else "tt" if "tt" in e.attrs else "lang", "div", "note"
+    )
 
 
 @component("code", usage="[code lang:python]the code, as it is[/code]")

@@ -29,7 +29,9 @@ def badge(e: Element) -> Html:
 @component("stat", usage='[stat tt:Revenue pre:$ v:"1,280" suf:k trend:up l:"since May"]')
 def stat(e: Element) -> Html:
     before, after = e.part("pre", "span", "unit"), e.part("suf", "span", "unit")
-    value = f'<div class="tf-value">{before}{e.get("v")}{after}{_TRENDS.get(e.raw("trend"), "")}</div>'
+    value = (
+        f'<div class="tf-value">{before}{e.get("v")}{after}{_TRENDS.get(e.raw("trend"), "")}</div>'
+    )
     title, note = e.part("tt", "div", "note"), e.part("l", "div", "note")
     return f'<div class="tf-stat">{title}{value}{note}{e.text}', "</div>"
 
@@ -43,14 +45,17 @@ def progress(e: Element) -> Html:
     )
 
 
-@component("steps", usage="[steps v:2][step tt:First][step tt:Second][/steps]; v is the current one")
+@component(
+    "steps", usage="[steps v:2][step tt:First][step tt:Second][/steps]; v is the current one"
+)
 def steps(e: Element) -> Html:
+    e.state = e.number("v", 1, 0, 10**6)
     return f'{e.text}<div class="tf-steps">', "</div>"
 
 
 @component("step")
 def step(e: Element) -> Html:
-    current = e.parent.number("v", 1, 0, 10**6) if e.parent else 0
+    current = e.parent.state if e.parent and e.parent.tag == "steps" else 0
     number = e.index + 1
     state = " tf-done" if number < current else " tf-now" if number == current else ""
     return (

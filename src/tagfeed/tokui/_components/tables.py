@@ -12,6 +12,8 @@ _OTHER_START, _OTHER_END = '<tr><td colspan="99">', "</td></tr>"
 _COLUMN_STYLE = re.compile(r"(?:/([clr]))?(?:/(?:primary|success|warning|danger|info))?$")
 _ALIGN = {"c": ' class="tf-center"', "r": ' class="tf-right"'}
 _CHECKBOX = '<input type="checkbox" aria-label="select">'
+_MORE_THAN_TEXT = re.compile(r'["\[=:]')
+_MORE_THAN_NAMES = re.compile(r'["\[=/#]|chk')
 _COMPONENT_STARTS = ("[", "btn:", "tag:", "progress v:")
 
 
@@ -19,7 +21,7 @@ _COMPONENT_STARTS = ("[", "btn:", "tag:", "progress v:")
 class _Columns:
     """What a table's rows need to know of its header."""
 
-    aligns: list[str] = field(default_factory=list)
+    aligns: list[str] = field(default_factory=list)  # Empty if the header is only names.
     checkbox: int = -1
     serial: int = -1
     rows: int = 0
@@ -48,15 +50,17 @@ def head(e: Element) -> Html:
     start, end = _join_table(e)
     e.only_holds(("tr",), "<tr><th>", "</th></tr>")
     names = e.raw("cols") or e.content
-    rows = [split(row) for row in names.split(";")] if names else []
+    rows = names.split(";") if names else []
     html = "".join([_header_row(row, e.state if len(rows) == 1 else _Columns()) for row in rows])
     return f"{start}<thead>{html}", f"</thead>{end}"
 
 
-def _header_row(names: list[str], columns: _Columns) -> str:
+def _header_row(names: str, columns: _Columns) -> str:
+    if not _MORE_THAN_NAMES.search(names):
+        return f"<tr><th>{escape(names).replace(',', '</th><th>')}</th></tr>"
     html = []
     columns.aligns = []
-    for index, name in enumerate(names):
+    for index, name in enumerate(split(names)):
         style = _COLUMN_STYLE.search(name, max(0, len(name) - 10)) if "/" in name else None
         align = _ALIGN.get(style[1], "") if style else ""
         name, span = _span(name[: style.start()] if style else name)
@@ -87,13 +91,15 @@ def body(e: Element) -> Html:
 def row(e: Element) -> Html:
     start, end = _join_table(e)
     columns = e.state
-    cells = split(e.content)
     if e.parent is not None and e.parent.tag == "thead":
-        return start + _header_row(cells, columns) + end
+        return start + _header_row(e.content, columns) + end
     columns.rows += 1
+    start += f'<tr class="{e.classes("tr")}">' if e.attrs else "<tr>"
+    if not columns.aligns and not _MORE_THAN_TEXT.search(e.content):
+        return f"{start}<td>{escape(e.content).replace(',', '</td><td>')}</td></tr>{end}"
+    cells = split(e.content)
     # Alignment goes by position, which holds only in a row that has every column.
     aligns = columns.aligns if len(cells) == len(columns.aligns) else [""] * len(cells)
-    html = [start, f'<tr class="{e.classes("tr")}">' if e.attrs else "<tr>"]
     for index, cell in enumerate(cells):
         cell, span = _span(cell.strip()) if "=" in cell else (cell.strip(), "")
         if index == columns.checkbox and cell in ("", "#", "chk"):
@@ -102,8 +108,8 @@ def row(e: Element) -> Html:
             content = str(columns.rows)
         else:
             content = _components(e, cell) if cell.startswith(_COMPONENT_STARTS) else escape(cell)
-        html.append(f"<td{span}{aligns[index]}>{content}</td>")
-    return "".join(html) + "</tr>" + end
+        cells[index] = f"<td{span}{aligns[index]}>{content}</td>"
+    return f"{start}{''.join(cells)}</tr>{end}"
 
 
 def _span(cell: str) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef frozenset _STYLES
+cdef dict _STYLES
 
 cpdef str escape(str text)
 
@@ -20,6 +20,8 @@ cdef class Element:
     cdef bint _wrapping, _trims
     cdef object _page
 
+    cdef _setup(self, str tag, dict attrs, str content, Element parent)
+    cdef str _styles(self, key)
     cpdef str raw(self, key)
     cpdef str get(self, key)
     cpdef str part(self, key, str html_tag, str name)

@@ -1,4 +1,6 @@
 from .element cimport Element
+cimport cython
+
 from ..._native cimport reading
 from ..._native.sink cimport Sink
 from ..._native.tree cimport TreeSink
@@ -22,6 +24,8 @@ cdef class HtmlSink(Sink):
     cdef list take(self)
     cdef str html(self)
     cpdef str render_inside(self, Element element, source)
+
+    @cython.locals(element=Element)
     cdef Element _place(self, str tag, dict attrs, str content)
     cdef _make_room_for(self, str tag)
     cdef bint _start(self, Element element, component) except -1

@@ -21,6 +21,7 @@ cdef class Writer(Sink):
     cdef finish(self)
     cdef write_tag(self, str spelt)
     cdef _leave_paragraph(self)
+
     @cython.locals(quotes=bint)
     cdef str _opener(self, Term term, str tag, dict attrs, str content)
     cdef str _value(self, str value, bint quotes)

@@ -1,0 +1,24 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+SHOW = "import tagfeed, tagfeed.pure; print(tagfeed.ENGINE, tagfeed.Parser is tagfeed.pure.Parser)"
+WITHOUT_EXTENSION = "import sys; sys.modules['tagfeed._native.window'] = None; "
+
+
+@pytest.mark.parametrize(
+    ("variable", "script", "expected"),
+    [
+        ("", SHOW, "compiled False"),
+        ("0", SHOW, "compiled False"),
+        ("1", SHOW, "python True"),
+        ("", WITHOUT_EXTENSION + SHOW, "python True"),
+    ],
+    ids=["default", "off", "forced", "missing"],
+)
+def test_which_engine_is_chosen(variable, script, expected):
+    environment = {**os.environ, "TAGFEED_PURE_PYTHON": variable}
+    output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert output.strip() == expected
