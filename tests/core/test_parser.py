@@ -130,6 +130,13 @@ def test_max_depth_at_every_split(engine, dialect, text, before):
         assert (log(events), limit) == (before, "max_depth")
 
 
+@pytest.mark.parametrize("max_buffer", [1, 2, 3])
+def test_a_false_start_meets_a_tiny_limit_alike_at_every_split(engine, max_buffer):
+    for chunks in every_split("a </tx b"):
+        last = run(engine.Parser(CALLS, max_buffer=max_buffer), chunks)[-1]
+        assert isinstance(last, tuple) == (max_buffer < 3)
+
+
 def test_the_default_limits(engine):
     assert len(engine.Parser(TOKUI).feed("[card]" * 100)) == 100
     with pytest.raises(LimitError, match="max_depth=100") as caught:

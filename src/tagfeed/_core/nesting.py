@@ -6,6 +6,9 @@ from tagfeed._events import Leaf
 from .sink import Sink
 from .window import Window
 
+# A calm window steps over false starts as long as `</t`, which a lower limit would have refused.
+_FALSE_START = 3
+
 
 class Nesting:
     """Turns what a scanner finds into calls on a sink."""
@@ -32,7 +35,12 @@ class Nesting:
                 break
         window.compact()
         window.reach = window.start + self.max_buffer
-        window.calm = window.start == window.end and not self.may_repeat and self.streams_text()
+        window.calm = (
+            window.start == window.end
+            and not self.may_repeat
+            and self.max_buffer >= _FALSE_START
+            and self.streams_text()
+        )
 
     def finish(self) -> None:
         window = self.window

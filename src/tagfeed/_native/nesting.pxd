@@ -1,6 +1,8 @@
 from .sink cimport Sink
 from .window cimport Offset, Window
 
+cdef Offset _FALSE_START
+
 
 cdef class Nesting:
     cdef Window window
