@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-SHOW = "import tagfeed, tagfeed.pure; print(tagfeed.ENGINE, tagfeed.Parser is tagfeed.pure.Parser)"
+SHOW = "import tagfeed; print(tagfeed.ENGINE, tagfeed.Parser is tagfeed.pure.Parser)"
 WITHOUT_EXTENSION = "import sys; sys.modules['tagfeed._native.window'] = None; "
 
 

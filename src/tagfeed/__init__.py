@@ -1,5 +1,6 @@
 """Parse tags out of a language model's token stream as it arrives."""
 
+from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from tagfeed._dialects.angle import Tag, tags
@@ -21,6 +22,13 @@ else:
     events = _load("tagfeed._core.streams").events
     TreeBuilder = _load("tagfeed._core.tree").TreeBuilder
     parse = _load("tagfeed._core.tree").parse
+
+    def __getattr__(name: str) -> object:
+        """Import a subpackage when it is first named, as in `tagfeed.pure.Parser`."""
+        if name not in ("bolt", "pure", "tokui"):
+            raise AttributeError(f"module 'tagfeed' has no attribute {name!r}")
+        return _import_module(f"tagfeed.{name}")
+
 
 __version__ = "0.1.0"
 

@@ -20,10 +20,9 @@ def subject(action: bolt.Action) -> str:
 
 
 def _print_plain(result: bolt.Result) -> None:
-    if result.status in _SETTLED:
-        reason = f" ({one_line(result.reason)})" if result.reason else ""
-        say(f"{result.status:8} {one_line(result.action.type):5} {subject(result.action)}{reason}")
-        _print_output(result)
+    reason = f" ({one_line(result.reason)})" if result.reason else ""
+    say(f"{result.status:8} {one_line(result.action.type):5} {subject(result.action)}{reason}")
+    _print_output(result)
 
 
 def _print_output(result: bolt.Result) -> None:
@@ -33,20 +32,30 @@ def _print_output(result: bolt.Result) -> None:
 
 def _print_json(result: bolt.Result) -> None:
     action = result.action
-    if result.status in _SETTLED:
-        say_json(
-            {
-                "artifact": action.artifact.id,
-                "type": action.type,
-                "path": action.path,
-                "command": None if action.path else action.content,
-                "complete": action.complete,
-                "repairs": action.repairs,
-                "status": result.status,
-                "reason": result.reason,
-                "output": result.output,
-            }
-        )
+    say_json(
+        {
+            "artifact": action.artifact.id,
+            "type": action.type,
+            "path": action.path,
+            "command": None if action.path else action.content,
+            "complete": action.complete,
+            "repairs": action.repairs,
+            "status": result.status,
+            "reason": result.reason,
+            "output": result.output,
+        }
+    )
+
+
+def _once_settled(show: Callable[[bolt.Result], None]) -> Callable[[bolt.Result], None]:
+    shown = set()
+
+    def on_change(result: bolt.Result) -> None:
+        if result.status in _SETTLED and result not in shown:
+            shown.add(result)
+            show(result)
+
+    return on_change
 
 
 def run(options: Namespace) -> int:
@@ -55,7 +64,7 @@ def run(options: Namespace) -> int:
     source = chunks(options)
     live = not options.json and sys.stdout.isatty() and find_spec("rich") is not None
     display: AbstractContextManager[object] = nullcontext()
-    on_change: Callable[[bolt.Result], None] = _print_json if options.json else _print_plain
+    on_change = _once_settled(_print_json if options.json else _print_plain)
     if live:
         from tagfeed._cli.live import LiveView
 

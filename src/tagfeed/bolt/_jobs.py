@@ -1,6 +1,7 @@
 """One action being carried out: its result, and what its handler may do."""
 
 import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -78,15 +79,15 @@ class Job:
 
     def run(self, command: str) -> None:
         """Run a command to its end, or raise `ActionError`."""
+        deadline = time.monotonic() + self._shell.timeout
         timer = threading.Timer(self._shell.timeout, self._stop.set)
         timer.daemon = True
         timer.start()
         try:
             code = self._execute(command)
-            late = timer.finished.is_set()
         finally:
             timer.cancel()
-        if late:
+        if self._stop.is_set() and time.monotonic() >= deadline:
             seconds = self._shell.timeout
             raise ActionError(
                 f"still running at its time limit of {seconds:g} s, so it was stopped"

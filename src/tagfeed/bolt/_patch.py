@@ -1,7 +1,6 @@
 """Applies a unified diff: all of its hunks, each in one certain place, or none."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from tagfeed.bolt._folder import ActionError
@@ -30,11 +29,9 @@ def apply_diff(original: str, diff: str, strict: bool) -> str:
     bom = _BOM if original.startswith(_BOM) else ""
     lines = _LINE.findall(original.removeprefix(_BOM))
     bare = [line.rstrip() for line in lines]
-    places = defaultdict(list)
-    for index, line in enumerate(bare):
-        places[line].append(index)
+    joined = _joined(bare)
     located = [
-        (_locate(hunk, number, bare, places, strict), number, hunk)
+        (_locate(hunk, number, bare, joined, strict), number, hunk)
         for number, hunk in enumerate(_hunks(diff), 1)
     ]
     line_end = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
@@ -84,9 +81,7 @@ def _is_file_header(lines: list[str]) -> bool:
     return len(lines) == 3 and all(map(str.startswith, lines, ("--- ", "+++ ", "@@")))
 
 
-def _locate(
-    hunk: _Hunk, number: int, bare: list[str], places: dict[str, list[int]], strict: bool
-) -> int:
+def _locate(hunk: _Hunk, number: int, bare: list[str], joined: str, strict: bool) -> int:
     old = hunk.old
     if not old:  # With no context, the header names the line to insert after.
         if not bare or (hunk.line is not None and hunk.line <= len(bare)):
@@ -98,15 +93,17 @@ def _locate(
         raise ActionError(
             f"hunk {number} does not match at its line number, and the mode is strict"
         )
-    rarest = min(range(len(old)), key=lambda index: len(places[old[index]]))
-    starts = (index - rarest for index in places[old[rarest]] if index >= rarest)
-    matches = (start for start in starts if bare[start : start + len(old)] == old)
-    first = next(matches, None)
-    if first is None:
+    first = joined.find(_joined(old))
+    if first < 0:
         raise ActionError(f"hunk {number} does not match the file")
-    if next(matches, None) is not None:
+    if joined.find(_joined(old), first + 1) >= 0:
         raise ActionError(f"refused: hunk {number} matches in several places")
-    return first
+    return joined.count("\n", 0, first)
+
+
+def _joined(lines: list[str]) -> str:
+    """Join lines so that a search for some of them finds only whole lines."""
+    return "\n".join(["", *lines, ""])
 
 
 def _changed(hunk: _Hunk, number: int, region: list[str], line_end: str) -> list[str]:

@@ -51,9 +51,10 @@ def _write(action: Action, job: Job) -> None:
     content = action.content
     if is_patch(content, action.type, path, action.attr("contentType")):
         content = _patched(action, old)
-    if old is not None:
-        for line in placeholders(content):
-            if line.encode() not in old:
+    if old is not None and (suspects := placeholders(content)):
+        present = set(map(str.strip, old.decode("utf-8-sig", "replace").split("\n")))
+        for line in suspects:
+            if line not in present:
                 raise ActionError(f"refused: {line!r} stands in for code that the file has now")
     job.write(path, content.encode())
     if job.dry_run:

@@ -1,0 +1,1 @@
+from tagfeed._core.parser import Parser as Parser

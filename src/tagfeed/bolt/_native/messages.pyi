@@ -1,0 +1,1 @@
+from tagfeed.bolt._messages import StreamingMessageParser as StreamingMessageParser
