@@ -22,12 +22,20 @@ DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # The .pxd files give the C types.
     "infer_types": True,
-    "binding": False,  # Plain C methods are the quickest to call.
     "embedsignature": True,
     "embedsignature.format": "clinic",
     "auto_pickle": False,
     "freethreading_compatible": True,
 }
+
+
+def directives_for(path: Path) -> dict[str, object]:
+    return DIRECTIVES | {
+        # In a shared module, None where an object is due must raise, as it does in Python.
+        "nonecheck": path.suffix == ".py",
+        # Plain C methods are quicker to call, but only bound functions show named defaults.
+        "binding": path.stem in ("reader", "relay", "renderer"),
+    }
 
 
 def source_of(declarations: Path) -> Path | None:
@@ -71,8 +79,7 @@ def extensions() -> list[Extension]:
         c_file = path.with_suffix(".c")
         modules += cythonize(
             Extension(name, [path.as_posix()], extra_compile_args=flags),
-            # In a shared module, None where an object is due must raise, as it does in Python.
-            compiler_directives=DIRECTIVES | {"nonecheck": path.suffix == ".py"},
+            compiler_directives=directives_for(path),
             include_path=[str(STAGE)],
             force=c_file.exists() and c_file.stat().st_mtime < changed,
             quiet=True,

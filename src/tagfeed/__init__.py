@@ -13,9 +13,9 @@ from tagfeed._errors import LimitError, StreamError, TagfeedError
 from tagfeed._events import Close, Event, Leaf, Node, Notice, Open, Text
 
 if TYPE_CHECKING:
-    from tagfeed._core.parser import Parser
-    from tagfeed._core.streams import aevents, events
-    from tagfeed._core.tree import TreeBuilder, parse
+    from tagfeed._native.parser import Parser
+    from tagfeed._native.streams import aevents, events
+    from tagfeed._native.tree import TreeBuilder, parse
 else:
     Parser = _load("tagfeed._core.parser").Parser
     aevents = _load("tagfeed._core.streams").aevents

@@ -1,1 +1,0 @@
-from tagfeed.bolt._messages import StreamingMessageParser as StreamingMessageParser

@@ -1,2 +1,0 @@
-from tagfeed.bolt._reader import aactions as aactions
-from tagfeed.bolt._reader import actions as actions
