@@ -27,7 +27,7 @@ def _print_plain(result: bolt.Result) -> None:
 
 def _print_output(result: bolt.Result) -> None:
     if result.output:
-        say(result.output.rstrip("\n"))
+        say(result.output.rstrip("\r\n"))
 
 
 def _print_json(result: bolt.Result) -> None:

@@ -1,9 +1,6 @@
-from typing_extensions import disjoint_base
-
 from tagfeed._dialects.base import Dialect
 from tagfeed._events import Event, Leaf
 
-@disjoint_base
 class Parser:
     def __init__(
         self,

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import Never
 
 from typing_extensions import disjoint_base
 
@@ -7,6 +8,7 @@ from tagfeed._events import Event, Node
 
 @disjoint_base
 class TreeBuilder:
+    def __init__(self, *args: Never, **kwargs: Never) -> None: ...
     @property
     def nodes(self) -> list[Node | str]: ...
     def feed(self, events: Iterable[Event], /) -> None: ...
