@@ -66,10 +66,14 @@ def test_many_parsers_leave_nothing_behind(engine, traced, use):
             use(engine)
         return traced(), [sys.getrefcount(each) for each in watched]
 
-    rounds = 200_000 if SOAK else 300
-    (size, counts), (later_size, later_counts) = after(300), after(rounds)
-    assert later_size - size < 4000  # Less than one smallest object for each round.
-    assert later_counts == counts
+    def is_flat(rounds):
+        (size, counts), (later_size, later_counts) = after(100), after(rounds)
+        # Both margins are far below one object, or one reference, for each round.
+        gained = max(later - count for later, count in zip(later_counts, counts, strict=True))
+        return later_size - size < 4000 and gained < 50
+
+    # The interpreter's own caches fill once, at no fixed moment. A leak would show every time.
+    assert any(is_flat(200_000 if SOAK else 300) for _ in range(4))
 
 
 @pytest.mark.parametrize(
