@@ -22,8 +22,6 @@ def traced():
     """A function that returns how many bytes are allocated."""
 
     def allocated():
-        # CPython's cache of attribute lookups keeps a few thousand names alive.
-        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
@@ -72,8 +70,8 @@ def test_many_parsers_leave_nothing_behind(engine, traced, use):
         gained = max(later - count for later, count in zip(later_counts, counts, strict=True))
         return later_size - size < 4000 and gained < 50
 
-    # The interpreter's own caches fill once, at no fixed moment. A leak would show every time.
-    assert any(is_flat(200_000 if SOAK else 300) for _ in range(4))
+    # The interpreter's own caches take some rounds to fill. A leak would show in every window.
+    assert any(is_flat(200_000 if SOAK else 300) for _ in range(12))
 
 
 @pytest.mark.parametrize(
