@@ -22,8 +22,12 @@ def traced():
     """A function that returns how many bytes are allocated."""
 
     def allocated():
-        gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        gc.collect(), gc.collect()
+        # Free-threaded Python frees some garbage a pass late, and allocates on the line above.
+        others = tracemalloc.Filter(False, __file__, allocated.__code__.co_firstlineno + 1)
+        return sum(
+            trace.size for trace in tracemalloc.take_snapshot().filter_traces([others]).traces
+        )
 
     tracemalloc.start()
     yield allocated
