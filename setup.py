@@ -45,6 +45,7 @@ def source_of(declarations: Path) -> Path | None:
         declarations.with_suffix(".pyx"),
         package / f"_core/{name}.py",
         package / f"_{name}.py",
+        package / f"{name}.py",
     ]
     return next((place for place in places if place.exists()), None)
 

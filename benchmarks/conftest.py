@@ -4,11 +4,12 @@ from types import SimpleNamespace
 import pytest
 import report
 
+CHART = Path(__file__).parent.parent / "docs" / "images" / "speed.svg"
 RESULTS = SimpleNamespace(seconds={}, notes=[])
 
 
 def pytest_addoption(parser):
-    parser.addoption("--chart", type=Path, help="write the goals as an SVG chart to this path")
+    parser.addoption("--chart", action="store_true", help="redraw the chart in the docs")
 
 
 @pytest.fixture
@@ -21,4 +22,4 @@ def pytest_terminal_summary(terminalreporter, config):
     for line in [*report.table(RESULTS.seconds), "", *RESULTS.notes]:
         terminalreporter.line(line)
     if config.getoption("chart"):
-        config.getoption("chart").write_text(report.chart(RESULTS.seconds), "utf-8")
+        CHART.write_text(report.chart(RESULTS.seconds), "utf-8")

@@ -86,6 +86,7 @@ class Reading(Gate):
         self._window = nesting.window
         self._decoder: codecs.IncrementalDecoder | None = None
         self._ended = False
+        self._skims = type(sink) is Sink  # Then the short cuts have been tried already.
         self._failure: tuple[str, str] | None = None  # A message, and the limit if it was one.
         self._leave()
 
@@ -135,7 +136,9 @@ class Reading(Gate):
                 nesting.read("\N{REPLACEMENT CHARACTER}")
                 message = "the bytes stop in the middle of a character, which is read as U+FFFD"
                 sink.notice("cut-character", message, window.end - 1)
-            if window.passes(text):
+            if self._skims and text:
+                nesting.read(text)
+            elif window.passes(text):
                 sink.text(text, window.tag)
             elif text and not window.absorbs(text):
                 nesting.read(text)

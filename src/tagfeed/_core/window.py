@@ -5,11 +5,10 @@ Every offset counts characters from the start of the stream.
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from tagfeed._errors import in_use
-from tagfeed._events import Event
-
-from .make import text
+from tagfeed._events import Event, Text
 
 INDENT = " \t\r"
 _SHORT_VIEW = 16  # Up to this length, held text is simply copied for each chunk.
@@ -111,8 +110,9 @@ class Window:
 
     def compact(self) -> None:
         """Drop what has been released."""
-        if self.start >= self.base:
-            self.last, self.solid = self.char_before(self.start), self.solid_before(self.start)
+        if self.start > self.base or (self.earlier and self.start == self.base):
+            self.last = last = self.char_before(self.start)
+            self.solid = self.solid_before(self.start) if last in INDENT else last
             self.view = self.view[self.start - self.base :]
             self.base = self.start
             self.earlier.clear()
@@ -183,6 +183,12 @@ class Window:
         return self.view[index] if index < limit else ""
 
 
+class _Unfrozen:
+    """Has the layout of `Text`. Filling one and changing its class beats a frozen `__init__`."""
+
+    __slots__ = ("text", "tag")  # noqa: RUF023
+
+
 class Gate:
     """The way in to a window: one caller at a time, and a short cut for plain text."""
 
@@ -203,6 +209,12 @@ class Gate:
         window = self._window
         if type(chunk) is not str:
             return None
-        if window.passes(chunk):
-            return [text(chunk, window.tag)]
-        return [] if window.absorbs(chunk) else None
+        if not window.calm:
+            return [] if window.absorbs(chunk) else None
+        if not window.passes(chunk):
+            return None
+        event: Any = _Unfrozen()
+        event.text = chunk
+        event.tag = window.tag
+        event.__class__ = Text
+        return [event]

@@ -12,7 +12,7 @@ from .window cimport Gate
 cdef class Reading(Gate):
     cdef Nesting _nesting
     cdef object _dialect, _inside, _decoder, _failure
-    cdef bint _ended
+    cdef bint _ended, _skims
 
     cdef _begin(self, dialect, Sink sink, inside, max_buffer, max_depth)
     cdef list _push(self, chunk)

@@ -258,8 +258,10 @@ cdef class Gate:
         with cython.critical_section(self):
             if self._busy or self._window is None:
                 return None
-            if not (passes_token(self._window, <str>chunk) or self._window.passes(<str>chunk)):
+            if not self._window.calm:
                 return make.no_events() if self._window.absorbs(<str>chunk) else None
+            if not (passes_token(self._window, <str>chunk) or self._window.passes(<str>chunk)):
+                return None
             tag = self._window.tag
         return make.only_text(chunk, tag)
 

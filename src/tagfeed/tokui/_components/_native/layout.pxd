@@ -1,0 +1,1 @@
+# Compiled as it stands: a decorated function takes no C declaration.
