@@ -22,10 +22,14 @@ def table(seconds):
         for row, ours, theirs in measured(rows, seconds):
             ratio = theirs / ours
             cells = [f"`{row.work}`", row.workload, str(row.size or "whole"), _rate(row, ours)]
-            cells += [row.against, _rate(row, theirs), f"{ratio:.{1 if ratio >= 2 else 2}f}x"]
+            cells += [row.against, _rate(row, theirs), _times(ratio)]
             if goals:
                 cells.append(f"{row.goal}x, {'met' if ratio >= row.goal else 'missed'}")
             yield f"| {' | '.join(cells)} |"
+
+
+def _times(ratio):
+    return f"{ratio:.{1 if ratio >= 2 else 2}f}x"
 
 
 def _rate(row, seconds):
@@ -54,6 +58,6 @@ def chart(seconds):
             f'<text x="410" y="{y + 13}" text-anchor="end">{escape(label)}</text>'
             f'<rect x="420" y="{y}" width="{ratio * scale:.0f}" height="17" fill="{colour}"/>'
             f'<rect x="{419 + row.goal * scale:.0f}" y="{y - 2}" width="2" height="21"/>'
-            f'<text x="{428 + max(ratio, row.goal) * scale:.0f}" y="{y + 13}">{ratio:.1f}x</text>'
+            f'<text x="{428 + max(ratio, row.goal) * scale:.0f}" y="{y + 13}">{_times(ratio)}</text>'
         )
     return "\n".join([*svg, "</svg>\n"])

@@ -133,5 +133,7 @@ def eventually(condition):
 
 
 def is_alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    environment = {"PATH": os.environ["PATH"]}  # ps hangs if ASan is preloaded into it.
+    command = ["ps", "-o", "stat=", "-p", str(pid)]
+    state = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=60)
     return state.stdout.strip()[:1] not in ("", "Z")
