@@ -58,6 +58,7 @@ def chart(seconds):
             f'<text x="410" y="{y + 13}" text-anchor="end">{escape(label)}</text>'
             f'<rect x="420" y="{y}" width="{ratio * scale:.0f}" height="17" fill="{colour}"/>'
             f'<rect x="{419 + row.goal * scale:.0f}" y="{y - 2}" width="2" height="21"/>'
-            f'<text x="{428 + max(ratio, row.goal) * scale:.0f}" y="{y + 13}">{_times(ratio)}</text>'
+            f'<text x="{428 + max(ratio, row.goal) * scale:.0f}" y="{y + 13}">'
+            f"{_times(ratio)}</text>"
         )
     return "\n".join([*svg, "</svg>\n"])
