@@ -1,6 +1,9 @@
-"""The errors that tagfeed raises."""
+"""The errors that tagfeed raises, and the limits that every reader shares."""
 
 from typing import Any
+
+MAX_BUFFER = 1_048_576
+MAX_DEPTH = 100
 
 
 class TagfeedError(Exception):

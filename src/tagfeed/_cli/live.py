@@ -11,6 +11,7 @@ from rich.tree import Tree
 from tagfeed._cli.apply import subject
 from tagfeed._cli.console import one_line, visible
 from tagfeed.bolt import Result
+from tagfeed.bolt._folder import BOLT_ROOT
 
 _MARKS = {
     "pending": ("…", "yellow"),
@@ -66,7 +67,7 @@ class LiveView:
         root = Tree(Text(one_line(f"{self._folder}/"), "bold"), guide_style="dim")
         folders: dict[tuple[str, ...], Tree] = {(): root}
         for result in files:
-            *path, name = subject(result.action).removeprefix("/home/project/").split("/", _DEEPEST)
+            *path, name = subject(result.action).removeprefix(BOLT_ROOT).split("/", _DEEPEST)
             for depth in range(1, len(path) + 1):
                 if tuple(path[:depth]) not in folders:
                     label = Text(path[depth - 1] + "/", "bold")

@@ -1,10 +1,11 @@
 """The public parser."""
 
 from tagfeed._dialects.base import Dialect
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Event, Leaf
 
 from . import make
-from .reading import MAX_BUFFER, MAX_DEPTH, Reading
+from .reading import Reading
 from .sink import Sink
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bracket import BracketDialect
-from tagfeed._errors import LimitError, TagfeedError, check_limit
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError, TagfeedError, check_limit
 
 from .nest_angle import AngleNesting
 from .nest_bracket import BracketNesting
@@ -16,8 +16,7 @@ from .sink import Sink
 from .terms import Terms
 from .window import Gate
 
-MAX_BUFFER = 1_048_576
-MAX_DEPTH = 100
+BYTES = (bytes, bytearray, memoryview)
 
 
 def _tables_of(dialect: Dialect) -> Any:
@@ -86,7 +85,7 @@ class Reading(Gate):
         self._window = nesting.window
         self._decoder: codecs.IncrementalDecoder | None = None
         self._ended = False
-        self._skims = type(sink) is Sink  # Then the short cuts have been tried already.
+        self._skims = type(sink) is Sink  # A Parser tries the short cuts before it gets here.
         self._failure: tuple[str, str] | None = None  # A message, and the limit if it was one.
         self._leave()
 
@@ -113,7 +112,7 @@ class Reading(Gate):
             self._leave()
 
     def _decode(self, chunk: object) -> str:
-        if not isinstance(chunk, (bytes, bytearray, memoryview)):
+        if not isinstance(chunk, BYTES):
             raise TypeError(
                 f"a chunk must be str or bytes, not {type(chunk).__name__}; "
                 "tagfeed.events() reads the chunks of an SDK"

@@ -5,14 +5,12 @@ from inspect import isawaitable
 from typing import Any
 
 from tagfeed._dialects.base import Dialect
-from tagfeed._errors import LimitError
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError
 from tagfeed._events import Event
 
 from . import sdk
 from .parser import Parser
-from .reading import MAX_BUFFER, MAX_DEPTH, Reading
-
-_BYTES = (bytes, bytearray, memoryview)
+from .reading import BYTES, Reading
 
 
 class Pump:
@@ -28,7 +26,7 @@ class Pump:
         try:
             if type(chunk) is str and not self.half and not _ends_in_half(chunk):
                 return self.reading._push(chunk)
-            if not isinstance(chunk, _BYTES):
+            if not isinstance(chunk, BYTES):
                 return self.reading._push(self._whole_characters(chunk))
             half, self.half = self.half, ""  # No bytes can complete it.
             items = self.reading._push(half) if half else None
@@ -69,7 +67,7 @@ def _ends_in_half(text: str) -> bool:
 
 def drive(chunks: Iterable[Any], reading: Reading) -> Generator[Any, None, None]:
     """Yield what `reading` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
-    if isinstance(chunks, (str, *_BYTES)):
+    if isinstance(chunks, (str, *BYTES)):
         chunks = (chunks,)
     elif isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
         raise TypeError("this stream is asynchronous: use the async form, such as aevents()")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tagfeed._dialects.base import Dialect
-from tagfeed._errors import LimitError, TagfeedError
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError, TagfeedError
 from tagfeed._events import Attrs, Event, Node, Reason
 
 from . import make, reading
@@ -91,8 +91,8 @@ def parse(
     dialect: Dialect,
     *,
     inside: str | None = None,
-    max_buffer: int = reading.MAX_BUFFER,
-    max_depth: int = reading.MAX_DEPTH,
+    max_buffer: int = MAX_BUFFER,
+    max_depth: int = MAX_DEPTH,
 ) -> list[Node | str]:
     """Parse a whole text into its top-level nodes and strings."""
     if type(text) is str:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from tagfeed._core.reading import MAX_BUFFER
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
+from tagfeed._errors import MAX_BUFFER
 from tagfeed._events import Notice
 from tagfeed._problems import Problem, locate
-from tagfeed.bolt._folder import ActionError, relative_parts
+from tagfeed.bolt._folder import BOLT_ROOT, ActionError, relative_parts
 from tagfeed.bolt._layers import reader
 from tagfeed.bolt._model import COMMAND_TYPES, Action, Artifact
 from tagfeed.bolt._placeholders import placeholders
@@ -107,4 +107,4 @@ def _early_commands(actions: list[tuple[Action, int]]) -> Iterator[Notice]:
 
 
 def _plain(path: str) -> str:
-    return path.removeprefix("/home/project/").removeprefix("./")
+    return path.removeprefix(BOLT_ROOT).removeprefix("./")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tagfeed._errors import TagfeedError
 
-_BOLT_ROOT = "/home/project/"
+BOLT_ROOT = "/home/project/"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _DRIVE = re.compile(r"[A-Za-z]:")
 # File systems on Windows and macOS take all of these for ".git".
@@ -23,7 +23,7 @@ class ActionError(TagfeedError):
 
 def relative_parts(path: str) -> list[str]:
     """Split a reply's path into names, refusing any that could lead out of the folder."""
-    spelt = path.strip().replace("\\", "/").removeprefix(_BOLT_ROOT)
+    spelt = path.strip().replace("\\", "/").removeprefix(BOLT_ROOT)
     parts = [part for part in spelt.split("/") if part not in ("", ".")]
     if _CONTROL.search(spelt):
         raise ActionError("refused: the path holds a control character")

@@ -6,10 +6,10 @@ from typing import Any
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
-from tagfeed._errors import LimitError
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError
 from tagfeed.bolt._model import ActionData, ActionStreamData, ArtifactData, QuickActionData
 
-from .._core.reading import MAX_BUFFER, MAX_DEPTH, Reading
+from .._core.reading import Reading
 from ._reader import MAX_CONTENT, ActionSink
 
 

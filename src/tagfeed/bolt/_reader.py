@@ -7,11 +7,11 @@ from typing import Any
 from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT, QUICK_ACTION, THINK
-from tagfeed._errors import check_limit, past_limit
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
 from tagfeed.bolt._model import Action, Artifact, QuickAction, Step, StepKind, attribute
 
-from .._core.reading import MAX_BUFFER, MAX_DEPTH, Reading, into
+from .._core.reading import Reading, into
 from .._core.sink import Sink
 from .._core.streams import adrive, drive
 from ._draft import Draft

@@ -11,10 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from tagfeed._core.reading import MAX_BUFFER
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
-from tagfeed._errors import TagfeedError, check_limit, past_limit
+from tagfeed._errors import MAX_BUFFER, TagfeedError, check_limit, past_limit
 from tagfeed._events import Notice
 from tagfeed.bolt._commands import LocalRunner, inherited_environment
 from tagfeed.bolt._folder import Folder

@@ -7,10 +7,11 @@ from typing import Any
 from tagfeed._dialects.base import not_one_string
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._dialects.tokui import TOKUI
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Attrs, Reason
 from tagfeed.tokui import _respell as respell
 
-from .._core.reading import MAX_BUFFER, MAX_DEPTH, into
+from .._core.reading import into
 from .._core.streams import adrive, drive
 from ._writer import SEPARATOR, Writer
 

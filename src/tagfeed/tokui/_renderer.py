@@ -7,13 +7,12 @@ from typing import Any
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.tokui import TOKUI
-from tagfeed._errors import TagfeedError, check_limit, past_limit
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, TagfeedError, check_limit, past_limit
 from tagfeed._events import Attrs, Event, Node, Reason
 from tagfeed.tokui._registry import REGISTERED, Component
 from tagfeed.tokui._walk import walk
 
 from .._core import reading
-from .._core.reading import MAX_BUFFER, MAX_DEPTH
 from .._core.sink import Sink
 from .._core.streams import adrive, drive
 from .._core.tree import TreeSink, parse
