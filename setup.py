@@ -27,12 +27,14 @@ DIRECTIVES = {
     "auto_pickle": False,
     "freethreading_compatible": True,
 }
+# No caller can reach these but through `reading`, which sets up all that they use.
+INNER = ("nesting", "nest_angle", "nest_bracket", "sink", "terms", "words")
 
 
 def directives_for(path: Path) -> dict[str, object]:
     return DIRECTIVES | {
         # In a shared module, None where an object is due must raise, as it does in Python.
-        "nonecheck": path.suffix == ".py",
+        "nonecheck": path.suffix == ".py" and path.stem not in INNER,
         # Plain C methods are quicker to call, but only bound functions show named defaults.
         "binding": path.stem in ("reader", "relay", "renderer"),
     }

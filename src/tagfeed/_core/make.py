@@ -1,6 +1,6 @@
 """Builds events and nodes. Twin of `_native/make.pyx`, which does so without `__init__`."""
 
-from tagfeed._events import Close, Leaf, Node, Open, Text
+from tagfeed._events import Close, Leaf, Node, Open, Reason, Text
 
 text = Text
 opener = Open
@@ -8,3 +8,9 @@ leaf = Leaf
 closer = Close
 node = Node
 no_events = list
+append = list.append
+pop = list.pop
+
+
+def end_node(node: Node, reason: Reason) -> None:
+    node.end = reason

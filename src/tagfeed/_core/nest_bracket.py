@@ -2,7 +2,7 @@
 
 from tagfeed._events import Attrs, Leaf, Reason
 
-from . import words
+from . import make, words
 from .nesting import Nesting
 from .scan_bracket import BracketScanner
 from .sink import Sink
@@ -73,7 +73,7 @@ class BracketNesting(Nesting):
         scan = _scanner(self.terms)
         scan.load(text)
         scan.words_end = len(text)
-        term = self.terms.numbered(self.scan.name)
+        term = self.terms.every[self.scan.name]
         attrs: Attrs = {}
         content = words.read(scan, self.terms, term, attrs, Sink())
         attrs.update(term.alias_attrs)
@@ -118,7 +118,7 @@ class BracketNesting(Nesting):
 
     def _on_closer(self) -> None:
         scan = self.scan
-        term = self.terms.numbered(scan.name)
+        term = self.terms.every[scan.name]
         self._consume_tag(False)
         self.after_inline = term.inline
         depth = len(self.stack)
@@ -167,7 +167,7 @@ class BracketNesting(Nesting):
 
     def _on_opener(self) -> None:
         scan = self.scan
-        term = self.terms.numbered(scan.name)
+        term = self.terms.every[scan.name]
         repeats = self.may_repeat and not self.in_text and scan.all_blank(scan.start, scan.at)
         self._consume_tag(term.inline)
         if repeats and term.name is scan.tag:
@@ -215,12 +215,12 @@ class BracketNesting(Nesting):
     def _open(self, term: Term, attrs: Attrs, content: str, owes: bool) -> None:
         self.check_depth(len(self.stack) + 1, term.name)
         self.sink.open(term.name, attrs, content, self.scan.at)
-        self.stack.append(term.frames[owes + 2 * (content != "")])
+        make.append(self.stack, term.frames[owes + 2 * (content != "")])
         self._aim()
 
     def _close_to(self, depth: int, reason: Reason) -> None:
         while len(self.stack) > depth:
-            frame = self.stack.pop()
+            frame = make.pop(self.stack)
             self.sink.close(frame.term.name, reason)
             self._aim()
 

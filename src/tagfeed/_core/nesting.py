@@ -44,7 +44,7 @@ class Nesting:
 
     def finish(self) -> None:
         window = self.window
-        if not window.calm:
+        if not window.calm and window.start < window.end:
             window.load("")  # Catches up with any chunks that were stepped over.
             window.stop = window.end
             self.advance(True)

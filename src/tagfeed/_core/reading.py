@@ -85,6 +85,7 @@ class Reading(Gate):
         self._window = nesting.window
         self._decoder: codecs.IncrementalDecoder | None = None
         self._ended = False
+        self._plain = True  # It has neither ended nor failed, and the last chunk was not bytes.
         self._skims = type(sink) is Sink  # A Parser tries the short cuts before it gets here.
         self._failure: tuple[str, str] | None = None  # A message, and the limit if it was one.
         self._leave()
@@ -95,21 +96,24 @@ class Reading(Gate):
     def _read(self, chunk: object, final: bool) -> list[Any] | None:
         self._enter()
         try:
-            if self._failure is not None:
-                message, limit = self._failure
-                message = f"this parser has failed, and needs reset(): {message}"
-                raise LimitError(message, limit) if limit else TagfeedError(message)
-            if self._ended and not final:
-                raise TagfeedError("feed() after end(): call reset() to start a new stream")
-            if self._ended:
-                return None
-            if type(chunk) is str and self._decoder is None:
+            if self._plain and type(chunk) is str:
                 return self._scan(chunk, False, final)
-            if isinstance(chunk, str):
-                return self._scan(str.__str__(chunk), self._drop_cut_character(), final)
-            return self._scan(self._decode(chunk), False, final)
+            return self._read_other(chunk, final)
         finally:
             self._leave()
+
+    def _read_other(self, chunk: object, final: bool) -> list[Any] | None:
+        if self._failure is not None:
+            message, limit = self._failure
+            message = f"this parser has failed, and needs reset(): {message}"
+            raise LimitError(message, limit) if limit else TagfeedError(message)
+        if self._ended and not final:
+            raise TagfeedError("feed() after end(): call reset() to start a new stream")
+        if self._ended:
+            return None
+        if isinstance(chunk, str):
+            return self._scan(str.__str__(chunk), self._drop_cut_character(), final)
+        return self._scan(self._decode(chunk), False, final)
 
     def _decode(self, chunk: object) -> str:
         if not isinstance(chunk, BYTES):
@@ -118,41 +122,51 @@ class Reading(Gate):
                 "tagfeed.events() reads the chunks of an SDK"
             )
         if self._decoder is None:
+            self._plain = False
             self._decoder = codecs.getincrementaldecoder("utf-8")()
         return self._decoder.decode(chunk)
 
     def _drop_cut_character(self) -> bool:
         """Stop reading bytes, and say whether they ended in the middle of a character."""
         decoder = self._decoder
-        self._decoder = None
+        self._decoder, self._plain = None, True
         return decoder is not None and bool(decoder.getstate()[0])
 
     def _scan(self, text: str, after_cut: bool, final: bool) -> list[Any] | None:
-        nesting = self._nesting
-        window, sink = nesting.window, nesting.sink
+        nesting, window = self._nesting, self._window
         try:
             if after_cut:
-                nesting.read("\N{REPLACEMENT CHARACTER}")
-                message = "the bytes stop in the middle of a character, which is read as U+FFFD"
-                sink.notice("cut-character", message, window.end - 1)
-            if self._skims and text:
+                self._replace_cut_character()
+            if len(text) == 0:
+                pass
+            elif self._skims:
                 nesting.read(text)
             elif window.passes(text):
-                sink.text(text, window.tag)
-            elif text and not window.absorbs(text):
+                nesting.sink.text(text, window.tag)
+            elif not window.absorbs(text):
                 nesting.read(text)
             if final:
                 nesting.finish()
-                sink.finish()
+                nesting.sink.finish()
+                self._ended = True
+                self._plain = False
         except BaseException as error:
-            window.calm, window.reach = False, -1
-            self._failure = (repr(error), "")
-            if isinstance(error, LimitError):
-                self._failure = (str(error), error.limit)
-                sink.fail()
-                error.events = sink.take() or []
+            self._fail(error)
             raise
-        self._ended = final
-        if final or self._decoder is not None:
+        if not self._plain:
             window.calm, window.reach = False, -1
-        return sink.take()
+        return nesting.sink.take()
+
+    def _replace_cut_character(self) -> None:
+        self._nesting.read("\N{REPLACEMENT CHARACTER}")
+        message = "the bytes stop in the middle of a character, which is read as U+FFFD"
+        self._nesting.sink.notice("cut-character", message, self._window.end - 1)
+
+    def _fail(self, error: BaseException) -> None:
+        self._plain = self._window.calm = False
+        self._window.reach = -1
+        self._failure = (repr(error), "")
+        if isinstance(error, LimitError):
+            self._failure = (str(error), error.limit)
+            self._nesting.sink.fail()
+            error.events = self._nesting.sink.take() or []

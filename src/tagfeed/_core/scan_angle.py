@@ -146,7 +146,7 @@ class AngleScanner(Window):
     def _key(self) -> Step:
         if not self.skip(_NAME_RUN):
             return WAIT
-        self.key = self.slice(self.word, self.pos)
+        self.key = self.interned(self.word, self.pos)
         return self._begin(EQUALS, self.pos)
 
     def _equals(self) -> Step:

@@ -50,7 +50,7 @@ class BracketScanner(Window):
     __slots__ = (
         "closing", "colon", "cut", "depth", "glued", "kind", "kinds", "literal", "name",
         "name_end", "name_start", "probe", "quote", "raw", "state", "strings", "unfinished",
-        "word_end", "word_start", "words_end",
+        "word", "word_end", "word_start", "words_end",
     )  # fmt: skip
 
     def setup(self, lexicon: Lexicon, stops: Stops) -> None:
@@ -65,6 +65,7 @@ class BracketScanner(Window):
         self.closing = self.cut = self.unfinished = False
         # The latest word.
         self.word_start = self.word_end = 0
+        self.word = -1  # The lexicon's number for its key, or with no key, for all of it.
         self.colon = -1  # The colon after its key.
         self.strings = 0
         self.quote = -1  # Where its only string begins, if that string ends the word.
@@ -277,6 +278,7 @@ class BracketScanner(Window):
                 self.literal = string is not None
                 end += 1
         self.word_start, self.word_end = base + start, base + end
+        self.word = self.lexicon.numbers.get(view[start : end if colon < 0 else colon], -1)
         self.colon = base + colon if colon >= 0 else -1
         self.quote = base + opened if self.strings == 1 and closed == end else -1
         self.glued = colon >= 0 and view.find(":", colon + 1, end) >= 0

@@ -23,7 +23,7 @@ class Sink:
     def add(self, item: object) -> None:
         if self.made is None:
             self.made = []
-        self.made.append(item)
+        make.append(self.made, item)
 
     def text(self, text: str, tag: str | None) -> None:
         self.add(make.text(text, tag))

@@ -19,7 +19,7 @@ class Test:
         self.value = must_be[1:] if must_be.startswith("=") else None
 
     def passes(self, attrs: Attrs) -> bool:
-        value = attrs.get(self.key)
+        value = attrs.get(self.key) if len(attrs) else None
         if value is None or self.absent:
             return value is None and self.absent
         return bool(value) if self.set else self.value is None or self.value == value
@@ -87,9 +87,7 @@ class Terms:
             )
         self.kinds = bytes(kinds)
         self.by_word = dict(zip(words, self.every, strict=True))
-
-    def numbered(self, number: int) -> Term:
-        return self.unknown if number < 0 else self.every[number]
+        self.every.append(self.unknown)  # The lexicon's number for any other word is -1.
 
     def named(self, word: str) -> Term:
         return self.by_word.get(word, self.unknown)

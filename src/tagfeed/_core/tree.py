@@ -35,25 +35,25 @@ class TreeSink(Sink):
         if isinstance(last, str):
             self.pieces = [last, text]
         else:
-            self.slot.append(text)
+            make.append(self.slot, text)
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         self.join_text()
         children: list[Node | str] = []
         node = make.node(tag, attrs, content, children, None)
-        self.slot.append(node)
-        self.stack.append(node)
+        make.append(self.slot, node)
+        make.append(self.stack, node)
         self.slot = children
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         self.join_text()
-        self.slot.append(make.node(tag, attrs, content, [], "explicit"))
+        make.append(self.slot, make.node(tag, attrs, content, [], "explicit"))
 
     def close(self, tag: str, reason: Reason) -> None:
         if not self.stack:
             raise TagfeedError(f"the Close of {tag!r} has no Open before it")
         self.join_text()
-        self.stack.pop().end = reason
+        make.end_node(make.pop(self.stack), reason)
         self.slot = self.stack[-1].children if self.stack else self.nodes
 
     def notice(self, code: str, message: str, offset: int) -> None:

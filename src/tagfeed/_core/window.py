@@ -139,6 +139,8 @@ class Window:
             self._reach(start)
         return self.view[start - self.base : end - self.base]
 
+    interned = slice  # The twin shares the keys of attributes between tags.
+
     def char(self, offset: int) -> str:
         if offset < self.base:
             self._reach(offset)

@@ -26,7 +26,7 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
                 variants = None  # They belonged to a value that has been replaced.
             continue
         if not scan.strings and (not tag.prose or (start < 0 and len(attrs) > 0)):
-            term = terms.numbered(scan.lookup(scan.word_start, scan.word_end))
+            term = terms.every[scan.word]
             if term.variant and start < 0 and term.word in tag.variants and attrs.get("v"):
                 variants = variants or [str(attrs["v"])]
                 variants.append(term.word)
@@ -78,8 +78,8 @@ def _is_attribute(scan: BracketScanner, tag: Term, after_content: bool) -> bool:
 def _store(scan: BracketScanner, terms: Terms, attrs: Attrs, sink: Sink) -> str:
     """Store the attribute just scanned, and return its key."""
     start, end = scan.colon + 1, scan.word_end
-    key = terms.numbered(scan.lookup(scan.word_start, scan.colon)).word
-    key = key or scan.slice(scan.word_start, scan.colon)
+    term = terms.every[scan.word]
+    key = term.word if scan.word >= 0 else scan.interned(scan.word_start, scan.colon)
     if scan.quote == start:
         attrs[key] = _string(scan, start, end)
     elif scan.strings:

@@ -1,93 +1,143 @@
 # Runs of characters, stored as a str stores them: `width` bytes each, which is 1, 2 or 4.
+#
+# Most runs are short, and a loop over one would end in a mispredicted branch. So they are covered
+# by a few blocks of a fixed size, which may overlap.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy
 
 cdef extern from "Python.h":
     uint32_t read "PyUnicode_READ"(int width, const void* data, Py_ssize_t index)
-    void write "PyUnicode_WRITE"(int width, void* data, Py_ssize_t index, uint32_t char)
     int width_of "PyUnicode_KIND"(object text)
     char* data_of "PyUnicode_DATA"(object text)
     Py_ssize_t length_of "PyUnicode_GET_LENGTH"(object text)
-    str PyUnicode_New(Py_ssize_t size, uint32_t largest)
+    bint is_ascii "PyUnicode_IS_ASCII"(object text)
+    object PyUnicode_New(Py_ssize_t size, uint32_t largest)
+    object PyUnicode_FromOrdinal(int char)
 
 cdef enum:
-    SHORT = 12  # A run of this length is quicker done a character at a time.
+    ASCII = 0x7F
+    LARGEST = 0x10FFFF
+    BLOCK = 16
 
-ctypedef fused Source:
+ctypedef fused Char:
+    uint8_t
+    uint16_t
+    uint32_t
+
+ctypedef fused Target:
     uint8_t
     uint16_t
     uint32_t
 
 
-cdef inline void convert(char* to, int width, const Source* source, Py_ssize_t count) noexcept:
+cdef inline void convert_block(Target* to, const Char* source, Py_ssize_t at, int size) noexcept:
+    # The copies tell the compiler that nothing overlaps, so that it can use vectors.
+    cdef Char before[BLOCK]
+    cdef Target after[BLOCK]
+    cdef int index
+    memcpy(before, source + at, size * sizeof(Char))
+    for index in range(size):
+        after[index] = <Target>before[index]
+    memcpy(to + at, after, size * sizeof(Target))
+
+
+cdef inline void convert(Target* to, const Char* source, Py_ssize_t count) noexcept:
     cdef Py_ssize_t index
+    if count > BLOCK:
+        if sizeof(Target) == sizeof(Char):
+            memcpy(to, source, count * sizeof(Char))
+        else:
+            for index in range(count):
+                to[index] = <Target>source[index]
+    elif count >= 4:
+        convert_block(to, source, 0, 4)
+        convert_block(to, source, count - 4, 4)
+        if count > 8:
+            convert_block(to, source, 4, 4)
+            convert_block(to, source, count - 8, 4)
+    elif count:
+        to[0] = <Target>source[0]
+        to[count >> 1] = <Target>source[count >> 1]
+        to[count - 1] = <Target>source[count - 1]
+
+
+cdef inline void put(char* to, int width, const Char* source, Py_ssize_t count) noexcept:
     if width == 1:
-        for index in range(count):
-            (<uint8_t*>to)[index] = <uint8_t>source[index]
+        convert(<uint8_t*>to, source, count)
     elif width == 2:
-        for index in range(count):
-            (<uint16_t*>to)[index] = <uint16_t>source[index]
+        convert(<uint16_t*>to, source, count)
     else:
-        for index in range(count):
-            (<uint32_t*>to)[index] = source[index]
+        convert(<uint32_t*>to, source, count)
 
 
 cdef inline void copy(
     char* to, int to_width, const char* source, int width, Py_ssize_t count
 ) noexcept:
-    cdef Py_ssize_t index
-    if count <= SHORT:
-        for index in range(count):
-            write(to_width, to, index, read(width, source, index))
-    elif to_width == width:
-        memcpy(to, source, count * width)
-    elif width == 1:
-        convert(to, to_width, <const uint8_t*>source, count)
+    if width == 1:
+        put(to, to_width, <const uint8_t*>source, count)
     elif width == 2:
-        convert(to, to_width, <const uint16_t*>source, count)
+        put(to, to_width, <const uint16_t*>source, count)
     else:
-        convert(to, to_width, <const uint32_t*>source, count)
+        put(to, to_width, <const uint32_t*>source, count)
 
 
-cdef inline uint32_t all_bits(const char* source, int width, Py_ssize_t count) noexcept:
-    cdef uint64_t block[4]
-    cdef uint64_t folded = 0
-    cdef uint32_t bits = 0
-    cdef Py_ssize_t index, blocks = count * width // sizeof(block)
-    for index in range(blocks):
-        memcpy(block, source + index * sizeof(block), sizeof(block))
-        folded |= (block[0] | block[1]) | (block[2] | block[3])
-    if blocks:
-        bits = <uint32_t>(folded | folded >> 32)
-        bits = bits if width == 4 else (bits | bits >> 16) & 0xFFFF
-        bits = bits if width > 1 else (bits | bits >> 8) & 0xFF
-    for index in range((blocks * sizeof(block)) >> (width >> 1), count):
-        bits |= read(width, source, index)
+cdef inline uint64_t eight_bytes(const void* source, Py_ssize_t at) noexcept:
+    cdef uint64_t bits = 0
+    memcpy(&bits, <const char*>source + at, 8)
     return bits
 
 
-cdef inline str to_str(const char* source, int width, Py_ssize_t count):
-    # A str must have the narrowest width that holds it. The bits of all its characters together
-    # give that width, and can be gathered a block at a time.
-    cdef uint32_t bits = all_bits(source, width, count)
-    cdef str text = PyUnicode_New(count, min(bits, <uint32_t>0x10FFFF))
-    if count:
-        copy(data_of(text), width_of(text), source, width, count)
+cdef inline uint32_t all_bits(const Char* source, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t index, size = count * sizeof(Char)
+    cdef uint64_t bits = 0
+    if count < 4:
+        return source[0] | source[count >> 1] | source[count - 1]
+    if size < 8:
+        for index in range(4):
+            bits |= source[index] | source[count - 1 - index]
+        return <uint32_t>bits
+    bits = eight_bytes(source, 0) | eight_bytes(source, size - 8)
+    if size > 32:
+        for index in range(size >> 3):
+            bits |= eight_bytes(source, 8 * index)
+    elif size > 16:
+        bits |= eight_bytes(source, 8) | eight_bytes(source, size - 16)
+    bits |= bits >> 32
+    if sizeof(Char) < 4:
+        bits |= bits >> 16
+    if sizeof(Char) < 2:
+        bits |= bits >> 8
+    return <Char>bits
+
+
+cdef inline object to_str(const Char* source, Py_ssize_t count, bint ascii):
+    # A str must have the narrowest width that holds it, which the bits of all its characters give.
+    if count == 1:
+        return PyUnicode_FromOrdinal(source[0])
+    if count == 0:
+        return ""
+    cdef uint32_t bits = ASCII if ascii else all_bits(source, count)
+    text = PyUnicode_New(count, min(bits, <uint32_t>LARGEST))
+    if sizeof(Char) == 1 or bits <= 0xFF:
+        convert(<uint8_t*>data_of(text), source, count)
+    elif sizeof(Char) == 2 or bits <= 0xFFFF:
+        convert(<uint16_t*>data_of(text), source, count)
+    else:
+        convert(<uint32_t*>data_of(text), source, count)
     return text
 
 
-cdef inline Py_ssize_t find_ascii(
-    const char* data, int width, Py_ssize_t index, Py_ssize_t limit, uint8_t wanted
-) noexcept:
+cdef inline Py_ssize_t count_before(const Char* source, Py_ssize_t count, uint8_t wanted) noexcept:
     cdef const char* found
-    while index < limit:
-        found = <const char*>memchr(data + index * width, wanted, (limit - index) * width)
+    cdef Py_ssize_t index = 0
+    while index < count:
+        found = <const char*>memchr(source + index, wanted, (count - index) * sizeof(Char))
         if found == NULL:
             break
         # The byte may be only a part of a wider character.
-        index = (found - data) >> (width >> 1)
-        if read(width, data, index) == wanted:
+        index = <size_t>(found - <const char*>source) // sizeof(Char)
+        if source[index] == wanted:
             return index
         index += 1
-    return limit
+    return count

@@ -1,86 +1,36 @@
-"""Builds events and nodes without the cost of their `__init__`. Twin of `_core/make.py`.
-
-The classes are ordinary slotted dataclasses. An instance is allocated bare, and each slot is
-filled at the offset that its descriptor gives.
-"""
+"""Builds events and nodes without the cost of their `__init__`. Twin of `_core/make.py`."""
 
 from cpython.object cimport PyObject, PyTypeObject
-from cpython.ref cimport Py_INCREF, Py_XDECREF
 
 from .chars cimport length_of
-
-from types import MemberDescriptorType
+from .objects cimport REUSE, list_item, list_size, replace
+from .slots cimport Layout, adopt, allocate, fill, slot
 
 from tagfeed._events import Close, Leaf, Node, Open, Text
 
 cdef extern from "Python.h":
-    """
-    #if PY_VERSION_HEX < 0x030C0000
-    #include "structmember.h"
-    #endif
-    #define slot_offset(descriptor) (((PyMemberDescrObject *)(descriptor))->d_member->offset)
-    #ifdef Py_GIL_DISABLED
-    #define REUSE 0
-    #else
-    #define REUSE 1
-    #endif
-    #define new_untracked(type) PyObject_GC_New(PyObject, type)
-    """
-    Py_ssize_t slot_offset(object descriptor)
-    object new_untracked(PyTypeObject* type)
     void PyObject_GC_Track(void* instance)
-    bint REUSE
     Py_ssize_t references "Py_REFCNT"(PyObject* instance)
     PyTypeObject* type_of "Py_TYPE"(PyObject* instance)
-    Py_ssize_t list_size "PyList_GET_SIZE"(PyObject* items)
-    PyObject* list_item "PyList_GET_ITEM"(PyObject* items, Py_ssize_t index)
 
-cdef struct Layout:
-    PyTypeObject* type
-    Py_ssize_t slots[5]
-
-
-cdef Layout layout_of(cls, tuple names) except *:
-    cdef Layout layout
-    if cls.__slots__ != names:
-        raise ImportError(f"the extension was built for another {cls.__name__}: reinstall tagfeed")
-    Py_INCREF(cls)
-    layout.type = <PyTypeObject*>cls
-    for index, name in enumerate(names):
-        descriptor = vars(cls)[name]
-        if type(descriptor) is not MemberDescriptorType:
-            raise ImportError(f"{cls.__name__}.{name} is not a slot")
-        layout.slots[index] = slot_offset(descriptor)
-    return layout
-
-
-cdef Layout TEXT = layout_of(Text, ("text", "tag"))
-cdef Layout OPEN = layout_of(Open, ("tag", "attrs", "content"))
-cdef Layout LEAF = layout_of(Leaf, ("tag", "attrs", "content"))
-cdef Layout CLOSE = layout_of(Close, ("tag", "reason"))
-cdef Layout NODE = layout_of(Node, ("tag", "attrs", "content", "children", "end"))
-
-
-cdef inline PyObject** slot(PyObject* instance, Py_ssize_t offset) noexcept:
-    return <PyObject**>(<char*>instance + offset)
-
-
-cdef inline void fill(object instance, Py_ssize_t offset, object value) noexcept:
-    Py_INCREF(value)
-    slot(<PyObject*>instance, offset)[0] = <PyObject*>value
+cdef Layout* TEXT = adopt(Text, ("text", "tag"))
+cdef Layout* LEAF = adopt(Leaf, ("tag", "attrs", "content"))
+cdef Layout* OPEN = adopt(Open, ("tag", "attrs", "content"))
+cdef Layout* CLOSE = adopt(Close, ("tag", "reason"))
+cdef Layout* NODE = adopt(Node, ("tag", "attrs", "content", "children", "end"))
 
 
 cdef inline object pair(Layout* layout, object first, object second):
     # Two strings can be part of no cycle, so the collector need not track it.
-    instance = new_untracked(layout.type)
-    fill(instance, layout.slots[0], first)
-    fill(instance, layout.slots[1], second)
+    instance = allocate(layout)
+    fill(layout, instance, 0, first)
+    fill(layout, instance, 1, second)
     return instance
 
 
 cdef inline object element(Layout* layout, object tag, object attrs, object content):
     instance = pair(layout, tag, attrs)
-    fill(instance, layout.slots[2], content)
+    fill(layout, instance, 2, content)
     return instance
 
 
@@ -90,26 +40,30 @@ cdef inline object tracked(object instance):
 
 
 cdef object text(object value, object tag):
-    return pair(&TEXT, value, tag)
+    return pair(TEXT, value, tag)
 
 
 cdef object opener(object tag, object attrs, object content):
-    return tracked(element(&OPEN, tag, attrs, content))
+    return tracked(element(OPEN, tag, attrs, content))
 
 
 cdef object leaf(object tag, object attrs, object content):
-    return tracked(element(&LEAF, tag, attrs, content))
+    return tracked(element(LEAF, tag, attrs, content))
 
 
 cdef object closer(object tag, object reason):
-    return pair(&CLOSE, tag, reason)
+    return pair(CLOSE, tag, reason)
 
 
 cdef object node(object tag, object attrs, object content, object children, object end):
-    instance = element(&NODE, tag, attrs, content)
-    fill(instance, NODE.slots[3], children)
-    fill(instance, NODE.slots[4], end)
+    instance = element(NODE, tag, attrs, content)
+    fill(NODE, instance, 3, children)
+    fill(NODE, instance, 4, end)
     return tracked(instance)
+
+
+cdef void end_node(object node, object reason) noexcept:
+    replace(slot(NODE, <PyObject*>node, 4), <PyObject*>reason)
 
 
 # For a token, allocating and freeing the list and the event cost more than all the rest. So, as
@@ -123,14 +77,6 @@ cdef enum:
 
 cdef PyObject* spares[3]
 cdef int turn = 0
-
-
-cdef inline void replace(PyObject** place, PyObject* value) noexcept:
-    cdef PyObject* old = place[0]
-    if value != NULL:
-        Py_INCREF(<object>value)
-    place[0] = value
-    Py_XDECREF(old)
 
 
 cdef inline bint is_free(PyObject* spare, Py_ssize_t size) noexcept:
@@ -149,10 +95,10 @@ cdef list only_text(object value, object tag):
         if (
             references(event) == 1
             and type_of(event) == TEXT.type
-            and slot(event, TEXT.slots[1])[0] == <PyObject*>tag
+            and slot(TEXT, event, 1)[0] == <PyObject*>tag
         ):
             events = <list>spares[turn]
-            replace(slot(event, TEXT.slots[0]), <PyObject*>value)
+            replace(slot(TEXT, event, 0), <PyObject*>value)
             return events
     events = [text(value, tag)]
     replace(&spares[turn], <PyObject*>events)

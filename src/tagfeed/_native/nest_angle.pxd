@@ -29,29 +29,29 @@ cdef class AngleNesting(Nesting):
 
     @cython.locals(place=Place)
     cdef pending(self)
-    cdef _on_mark(self)
-    cdef _read_inside_broken_tag(self)
-    cdef bint _drops_repeat(self) except -1
+    cdef inline _on_mark(self)
+    cdef inline _read_inside_broken_tag(self)
+    cdef inline bint _drops_repeat(self) except -1
 
     @cython.locals(place=Place)
-    cdef _on_tag(self)
-    cdef _on_tag_out_of_place(self)
-    cdef bint _needs_next_char(self) except -1
-    cdef _on_closer_in_body(self)
+    cdef inline _on_tag(self)
+    cdef inline _on_tag_out_of_place(self)
+    cdef inline bint _needs_next_char(self) except -1
+    cdef inline _on_closer_in_body(self)
 
     @cython.locals(place=Place)
-    cdef _on_opener_in_body(self)
-    cdef bint _continues(self) except -1
-    cdef bint _after_quote(self) except -1
-    cdef bint _between_quotes(self) except -1
-    cdef _hold(self, reason)
-    cdef bint _closer_was_missing(self) except -1
-    cdef _read_again(self, doubt, evidence, end)
-    cdef _end_at_doubt(self, doubt)
-    cdef _consume_tag(self)
-    cdef _open(self, Place place, dict attrs, str content)
-    cdef _close_to(self, Place outer, str reason)
-    cdef _aim(self)
+    cdef inline _on_opener_in_body(self)
+    cdef inline bint _continues(self) except -1
+    cdef inline bint _after_quote(self) except -1
+    cdef inline bint _between_quotes(self) except -1
+    cdef inline _hold(self, reason)
+    cdef inline bint _closer_was_missing(self) except -1
+    cdef inline _read_again(self, doubt, evidence, end)
+    cdef inline _end_at_doubt(self, doubt)
+    cdef inline _consume_tag(self)
+    cdef inline _open(self, Place place, dict attrs, str content)
+    cdef inline _close_to(self, Place outer, str reason)
+    cdef inline _aim(self)
 
 
 @cython.locals(name=str)

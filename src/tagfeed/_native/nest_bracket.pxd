@@ -1,6 +1,6 @@
 cimport cython
 
-from . cimport words
+from . cimport make, words
 from .nesting cimport Nesting
 from .scan_bracket cimport BracketScanner
 from .sink cimport Sink
@@ -23,29 +23,31 @@ cdef class BracketNesting(Nesting):
     cdef advance(self, bint final)
     cdef bint streams_text(self) except -1
     cdef close_all(self)
+
+    @cython.locals(term=Term)
     cdef pending(self)
-    cdef _on_mark(self)
+    cdef inline _on_mark(self)
 
     @cython.locals(frame=Frame)
-    cdef bint _on_mark_in_raw(self, bint final) except -1
+    cdef inline bint _on_mark_in_raw(self, bint final) except -1
 
-    @cython.locals(frame=Frame)
-    cdef _on_closer(self)
-    cdef bint _ends_at_first_bracket(self) except -1
+    @cython.locals(frame=Frame, term=Term)
+    cdef inline _on_closer(self)
+    cdef inline bint _ends_at_first_bracket(self) except -1
     cdef Offset _tag_end(self, Offset start) except -1
 
-    @cython.locals(repeats=bint, whole=bint)
-    cdef _on_opener(self)
-    cdef str _name(self, Term term)
-    cdef _release_words(self, Offset offset)
-    cdef _consume_tag(self, bint inline)
-    cdef _open(self, Term term, dict attrs, str content, bint owes)
+    @cython.locals(repeats=bint, whole=bint, term=Term)
+    cdef inline _on_opener(self)
+    cdef inline str _name(self, Term term)
+    cdef inline _release_words(self, Offset offset)
+    cdef inline _consume_tag(self, bint inline)
+    cdef inline _open(self, Term term, dict attrs, str content, bint owes)
 
     @cython.locals(frame=Frame)
-    cdef _close_to(self, Py_ssize_t depth, str reason)
+    cdef inline _close_to(self, Py_ssize_t depth, str reason)
 
     @cython.locals(top=Frame)
-    cdef _aim(self)
+    cdef inline _aim(self)
 
 
 @cython.locals(scan=BracketScanner)

@@ -12,14 +12,17 @@ from .window cimport Gate
 cdef class Reading(Gate):
     cdef Nesting _nesting
     cdef object _dialect, _inside, _decoder, _failure
-    cdef bint _ended, _skims
+    cdef bint _ended, _plain, _skims
 
     cdef _begin(self, dialect, Sink sink, inside, max_buffer, max_depth)
     cdef list _push(self, chunk)
     cdef list _read(self, chunk, bint final)
+    cdef list _read_other(self, chunk, bint final)
     cdef str _decode(self, chunk)
     cdef bint _drop_cut_character(self) except -1
-    cdef list _scan(self, str text, bint after_cut, bint final)
+    cdef inline list _scan(self, str text, bint after_cut, bint final)
+    cdef _replace_cut_character(self)
+    cdef _fail(self, error)
 
 
 @cython.locals(known=dict)

@@ -1,8 +1,12 @@
 """Finds XML-like tags. Twin of `_core/scan_angle.py`."""
 
 cimport cython
+from libc.stdint cimport uint8_t, uint16_t
 
-from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, Stops, is_a
+from .chars cimport Char
+from .window cimport (
+    BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, Stops, is_a, near, search, skip, spell,
+)
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
@@ -17,27 +21,14 @@ cdef class AngleScanner(Window):
 
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
-        cdef Step step = NEXT
+        cdef Step step
         self.awaited = None
-        while step == NEXT:
-            if self.state == TEXT:
-                step = text(self)
-            elif self.state == NAME:
-                step = name(self)
-            elif self.state == GAP:
-                step = gap(self)
-            elif self.state == SLASH:
-                step = slash(self)
-            elif self.state == KEY:
-                step = key(self)
-            elif self.state == EQUALS:
-                step = equals(self)
-            elif self.state == VALUE:
-                step = value(self)
-            elif self.state == BARE:
-                step = bare(self)
-            else:
-                step = quoted(self)
+        if self.width == 1:
+            step = run(self, <const uint8_t*>self.origin())
+        elif self.width == 2:
+            step = run(self, <const uint16_t*>self.origin())
+        else:
+            step = run(self, <const uint32_t*>self.origin())
         if step == WAIT and final and self.state != TEXT:
             step = line_ended(self) if self.state == QUOTED else report(self, False)
         return step == FOUND
@@ -48,11 +39,36 @@ cdef class AngleScanner(Window):
         return None
 
 
-cdef inline Step text(AngleScanner scan) noexcept:
-    if not scan.find(scan.stops):
+cdef inline Step run(AngleScanner scan, const Char* view) except ERROR:
+    cdef Step step = NEXT
+    while step == NEXT:
+        if scan.state == TEXT:
+            step = text(scan, view)
+        elif scan.state == NAME:
+            step = name(scan, view)
+        elif scan.state == GAP:
+            step = gap(scan, view)
+        elif scan.state == SLASH:
+            step = slash(scan, view)
+        elif scan.state == KEY:
+            step = key(scan, view)
+        elif scan.state == EQUALS:
+            step = equals(scan, view)
+        elif scan.state == VALUE:
+            step = value(scan, view)
+        elif scan.state == BARE:
+            step = bare(scan, view)
+        else:
+            step = quoted(scan, view)
+    return step
+
+
+cdef inline Step text(AngleScanner scan, const Char* view) noexcept:
+    scan.pos = search(view, scan.pos, scan.stop, scan.stops)
+    if scan.pos >= scan.stop:
         return WAIT
     scan.at = scan.pos
-    scan.mark = <Py_UCS4>scan.read(scan.pos)
+    scan.mark = <Py_UCS4>view[scan.pos]
     if scan.mark != "<":
         scan.pos += 1
         return report(scan, False)
@@ -61,16 +77,10 @@ cdef inline Step text(AngleScanner scan) noexcept:
     return begin(scan, NAME, scan.pos + 1)
 
 
-cdef inline Step name(AngleScanner scan) except ERROR:
-    cdef uint32_t char = 0
-    cdef bint whole = False
-    while scan.prefix and scan.pos < scan.stop:
-        char = scan.read(scan.pos)
-        if not is_a(char, IN_NAME):
-            whole = True
-            break
-        scan.prefix = scan.lexicon.step(scan.prefix, char)
-        scan.pos += 1
+cdef inline Step name(AngleScanner scan, const Char* view) except ERROR:
+    scan.pos = spell(view, scan.pos, scan.stop, IN_NAME, scan.lexicon, &scan.prefix)
+    cdef bint whole = scan.prefix and scan.pos < scan.stop
+    cdef uint32_t char = view[scan.pos] if whole else 0
     if char == c"/" and scan.pos == scan.at + 1:
         scan.closing = True
         return begin(scan, NAME, scan.pos + 1)
@@ -93,10 +103,10 @@ cdef inline bint matters(AngleScanner scan, int bits) except -1:
     return bits & MID_LINE != 0 or (bits & LINE_START != 0 and scan.solid_before(scan.at) == "\n")
 
 
-cdef Step gap(AngleScanner scan) except ERROR:
+cdef inline Step gap(AngleScanner scan, const Char* view) except ERROR:
     cdef uint32_t char
-    while scan.skip(BLANK):
-        char = scan.read(scan.pos)
+    while passed(scan, view, BLANK):
+        char = view[scan.pos]
         if char == c">":
             return end(scan, scan.pos)
         if char == c"/":
@@ -109,42 +119,42 @@ cdef Step gap(AngleScanner scan) except ERROR:
     return WAIT
 
 
-cdef Step slash(AngleScanner scan) except ERROR:
+cdef inline Step slash(AngleScanner scan, const Char* view) except ERROR:
     if scan.pos == scan.stop:
         return WAIT
-    if scan.read(scan.pos) != c">":
+    if view[scan.pos] != c">":
         return stray(scan)
     scan.empty = True
     return end(scan, scan.pos)
 
 
-cdef Step key(AngleScanner scan) except ERROR:
-    if not scan.skip(IN_NAME):
+cdef inline Step key(AngleScanner scan, const Char* view) except ERROR:
+    if not passed(scan, view, IN_NAME):
         return WAIT
-    scan.key = scan.slice(scan.word, scan.pos)
+    scan.key = scan.interned(scan.word, scan.pos)
     return begin(scan, EQUALS, scan.pos)
 
 
-cdef Step equals(AngleScanner scan) except ERROR:
-    if not scan.skip(BLANK):
+cdef inline Step equals(AngleScanner scan, const Char* view) except ERROR:
+    if not passed(scan, view, BLANK):
         return WAIT
-    return begin(scan, VALUE, scan.pos + 1) if scan.read(scan.pos) == c"=" else stray(scan)
+    return begin(scan, VALUE, scan.pos + 1) if view[scan.pos] == c"=" else stray(scan)
 
 
-cdef Step value(AngleScanner scan) noexcept:
-    if not scan.skip(BLANK):
+cdef inline Step value(AngleScanner scan, const Char* view) noexcept:
+    if not passed(scan, view, BLANK):
         return WAIT
-    cdef uint32_t char = scan.read(scan.pos)
+    cdef uint32_t char = view[scan.pos]
     if char != c'"' and char != c"'":
         return begin(scan, BARE, scan.pos)
     scan.quote, scan.angle = char, -1
     return begin(scan, QUOTED, scan.pos + 1)
 
 
-cdef Step bare(AngleScanner scan) except ERROR:
+cdef inline Step bare(AngleScanner scan, const Char* view) except ERROR:
     cdef uint32_t char
     while scan.pos < scan.stop:
-        char = scan.read(scan.pos)
+        char = view[scan.pos]
         if char == c">":
             return end_in_value(scan, scan.pos)
         if char == c"<" or is_a(char, BLANK):
@@ -154,10 +164,10 @@ cdef Step bare(AngleScanner scan) except ERROR:
     return WAIT
 
 
-cdef Step quoted(AngleScanner scan) except ERROR:
+cdef inline Step quoted(AngleScanner scan, const Char* view) except ERROR:
     cdef uint32_t char
-    while scan.find(IN_QUOTES):
-        char = scan.read(scan.pos)
+    while found(scan, view, IN_QUOTES):
+        char = view[scan.pos]
         if char == scan.quote:
             store(scan, scan.pos)
             return begin(scan, GAP, scan.pos + 1)
@@ -194,6 +204,16 @@ cdef Step end_in_value(AngleScanner scan, Offset angle) except ERROR:
     scan.empty = scan.char_before(angle) == "/"
     store(scan, angle - scan.empty)
     return end(scan, angle)
+
+
+cdef inline bint passed(AngleScanner scan, const Char* view, uint8_t classes) noexcept:
+    scan.pos = skip(view, scan.pos, scan.stop, classes)
+    return scan.pos < scan.stop
+
+
+cdef inline bint found(AngleScanner scan, const Char* view, Stops stops) noexcept:
+    scan.pos = near(view, scan.pos, scan.stop, stops)
+    return scan.pos < scan.stop
 
 
 cdef inline Step begin(AngleScanner scan, State state, Offset offset) noexcept:

@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport int32_t
 
 from .window cimport Offset, Window
 
@@ -27,7 +28,8 @@ cdef class BracketScanner(Window):
     cdef State state
     cdef bytes kinds
     cdef int kind
-    cdef Py_ssize_t name
+    cdef Py_ssize_t name, word
+    cdef int32_t prefix
     cdef Offset probe, name_start, name_end, words_end, depth
     cdef bint raw, closing, cut, unfinished
     cdef Offset word_start, word_end, colon, quote, strings
@@ -44,5 +46,12 @@ cdef class BracketScanner(Window):
 
     cdef str words_so_far(self)
     cdef bint all_blank(self, Offset start, Offset end) except -1
-    cdef int first_word(self) except -1
     cdef bint next_word(self) noexcept
+
+    cdef inline int first_word(self) except -1:
+        # Make ready to read the words from `name_end` to `words_end`.
+        self.word_end = self.name_end
+        self.literal = False
+        if not self.base <= self.name_end <= self.words_end <= self.end:
+            self._check(self.name_end, self.words_end)
+        return 0

@@ -1,15 +1,19 @@
 """Finds square-bracket tags and their words. Twin of `_core/scan_bracket.py`."""
 
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from .window cimport BLANK, DIGIT, LETTER, NAME_MARK, Stops, is_a
+from .chars cimport Char
+from .window cimport (
+    BLANK, DIGIT, LETTER, NAME_MARK, STOP, Lexicon, Stops, entry, is_a, near, search, skip, spell,
+)
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK
     WIDE_SPACE = 0x3000
 
 cdef Stops IN_TAG = Stops('"[])\r\n')
+cdef Stops IN_WORD = Stops('": \t\n\r\f\v')
 cdef Stops IN_STRING = Stops('"\\')
 
 
@@ -20,35 +24,12 @@ cdef class BracketScanner(Window):
 
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
-        cdef Step step
         self.awaited = None
-        while True:
-            if self.state == TEXT:
-                step = text(self)
-            elif self.state == BRACKET:
-                step = bracket(self)
-            elif self.state == NAME:
-                step = name(self)
-            elif self.state == CLOSER:
-                step = closer(self)
-            elif self.state == CLOSER_NAME:
-                step = closer_name(self)
-            elif self.state == CLOSER_END:
-                step = closer_end(self)
-            elif self.state == UNKNOWN:
-                step = unknown(self)
-            elif self.state == UNKNOWN_KEY:
-                step = unknown_key(self)
-            elif self.state == UNKNOWN_VALUE:
-                step = unknown_value(self)
-            elif self.state == WORDS:
-                step = words(self)
-            else:
-                step = string(self)
-            if step == WAIT and final and self.state != TEXT:
-                step = ran_out(self)
-            if step != NEXT:
-                return step == FOUND
+        if self.width == 1:
+            return run(self, <const uint8_t*>self.origin(), final)
+        if self.width == 2:
+            return run(self, <const uint16_t*>self.origin(), final)
+        return run(self, <const uint32_t*>self.origin(), final)
 
     cdef str words_so_far(self):
         if self.state == WORDS or self.state == STRING:
@@ -58,77 +39,79 @@ cdef class BracketScanner(Window):
         return None
 
     cdef bint all_blank(self, Offset start, Offset end) except -1:
-        self._check(start, end)
-        return after_blanks(self, start, end) == end
-
-    cdef int first_word(self) except -1:
-        """Make ready to read the words from `name_end` to `words_end`."""
-        self.word_end = self.name_end
-        self.literal = False
-        return self._check(self.name_end, self.words_end)
+        if not self.base <= start <= end <= self.end:
+            self._check(start, end)
+        while start < end and is_blank(self.read(start)):
+            start += 1
+        return start == end
 
     cdef bint next_word(self) noexcept:
-        cdef Offset limit = self.words_end
-        cdef Offset end = after_blanks(self, self.word_end, limit)
-        cdef Offset opened = -1, closed = -1
-        cdef uint32_t char
-        if end == limit:
-            return False
-        self.word_start = end
-        self.colon = -1
-        self.strings = 0
-        self.glued = False
-        if c"a" <= self.read(end) <= c"z":
-            while end < limit and is_a(self.read(end), IN_NAME):
-                end += 1
-            if end < limit and self.read(end) == c":":
-                self.colon = end
-                end += 1
-        while end < limit:
-            char = self.read(end)
-            if is_blank(char):
-                break
-            if char == c":":
-                self.glued = True
-            elif char == c'"' and opens_string(self, end, limit):
-                opened, closed = end, after_string(self, end + 1, limit)
-                if closed >= 0:
-                    self.strings += 1
-                    end = closed
-                    continue
-                self.literal = True
-            end += 1
-        self.word_end = end
-        self.quote = opened if self.strings == 1 and closed == end else -1
-        return True
+        if self.width == 1:
+            return next_word(self, <const uint8_t*>self.origin())
+        if self.width == 2:
+            return next_word(self, <const uint16_t*>self.origin())
+        return next_word(self, <const uint32_t*>self.origin())
 
 
-cdef inline Step text(BracketScanner scan) noexcept:
-    if not scan.find(scan.stops):
+cdef inline bint run(BracketScanner scan, const Char* view, bint final) except -1:
+    cdef Step step
+    while True:
+        if scan.state == TEXT:
+            step = text(scan, view)
+        elif scan.state == BRACKET:
+            step = bracket(scan, view)
+        elif scan.state == NAME:
+            step = name(scan, view)
+        elif scan.state == CLOSER:
+            step = closer(scan, view)
+        elif scan.state == CLOSER_NAME:
+            step = closer_name(scan, view)
+        elif scan.state == CLOSER_END:
+            step = closer_end(scan, view)
+        elif scan.state == UNKNOWN:
+            step = unknown(scan, view)
+        elif scan.state == UNKNOWN_KEY:
+            step = unknown_key(scan, view)
+        elif scan.state == UNKNOWN_VALUE:
+            step = unknown_value(scan, view)
+        elif scan.state == WORDS:
+            step = words(scan, view)
+        else:
+            step = string(scan, view)
+        if step == WAIT and final and scan.state != TEXT:
+            step = ran_out(scan)
+        if step != NEXT:
+            return step == FOUND
+
+
+cdef inline Step text(BracketScanner scan, const Char* view) noexcept:
+    scan.pos = search(view, scan.pos, scan.stop, scan.stops)
+    if scan.pos >= scan.stop:
         return WAIT
     scan.at = scan.probe = scan.pos
-    scan.mark = <Py_UCS4>scan.read(scan.pos)
+    scan.mark = <Py_UCS4>view[scan.pos]
     if scan.mark != "[" or scan.raw:
         return report(scan, False, scan.pos + 1)
     scan.closing = scan.cut = scan.unfinished = False
     return begin(scan, BRACKET, scan.pos + 1)
 
 
-cdef inline Step bracket(BracketScanner scan) noexcept:
+cdef inline Step bracket(BracketScanner scan, const Char* view) noexcept:
     if scan.pos == scan.stop:
         return WAIT
-    cdef uint32_t char = scan.read(scan.pos)
+    cdef uint32_t char = view[scan.pos]
+    scan.prefix = 1
     if char == c"/":
         return begin(scan, CLOSER, scan.pos + 1)
     return begin(scan, NAME, scan.pos) if is_a(char, LETTER) else not_a_tag(scan)
 
 
-cdef inline Step name(BracketScanner scan) except ERROR:
-    if not scan.skip(IN_NAME):
+cdef inline Step name(BracketScanner scan, const Char* view) except ERROR:
+    if not skip_name(scan, view):
         return WAIT
-    cdef uint32_t char = scan.read(scan.pos)
-    cdef Py_ssize_t name = scan.lookup(scan.probe + 1, scan.pos)
-    cdef int kind = scan.kinds[name] if name >= 0 else 0
+    cdef uint32_t char = view[scan.pos]
+    cdef Py_ssize_t name = scan.lexicon.numbers[scan.prefix]
+    cdef int kind = (<const char*>scan.kinds)[name] if name >= 0 else 0
     if not is_blank(char) and not (kind & KNOWN and (char == c"[" or char == c"]")):
         return not_a_tag(scan)
     if kind & INDEX and char == c"]" and is_a(scan.char_before(scan.probe), LETTER | DIGIT):
@@ -140,74 +123,74 @@ cdef inline Step name(BracketScanner scan) except ERROR:
     return begin(scan, WORDS if kind & KNOWN else UNKNOWN, scan.pos)
 
 
-cdef inline Step closer(BracketScanner scan) noexcept:
-    if not skip_blanks(scan):
+cdef inline Step closer(BracketScanner scan, const Char* view) noexcept:
+    if not skip_blanks(scan, view):
         return WAIT
     if scan.probe == scan.at:
         scan.name_start = scan.pos
-    if not is_a(scan.read(scan.pos), LETTER):
+    if not is_a(view[scan.pos], LETTER):
         return not_a_tag(scan)
     return begin(scan, CLOSER_NAME, scan.pos)
 
 
-cdef inline Step closer_name(BracketScanner scan) noexcept:
-    if not scan.skip(IN_NAME):
+cdef inline Step closer_name(BracketScanner scan, const Char* view) noexcept:
+    if not skip_name(scan, view):
         return WAIT
     if scan.probe == scan.at:
         scan.name_end = scan.pos
     return begin(scan, CLOSER_END, scan.pos)
 
 
-cdef inline Step closer_end(BracketScanner scan) except ERROR:
-    if not skip_blanks(scan):
+cdef inline Step closer_end(BracketScanner scan, const Char* view) noexcept:
+    if not skip_blanks(scan, view):
         return WAIT
-    if scan.read(scan.pos) != c"]":
+    if view[scan.pos] != c"]":
         return not_a_tag(scan)
     if scan.probe != scan.at:
         return inner_tag(scan)
     scan.closing = True
-    scan.name = scan.lookup(scan.name_start, scan.name_end)
+    scan.name = scan.lexicon.numbers[scan.prefix]
     return report(scan, True, scan.pos + 1)
 
 
-cdef Step unknown(BracketScanner scan) noexcept:
-    if not skip_blanks(scan):
+cdef inline Step unknown(BracketScanner scan, const Char* view) noexcept:
+    if not skip_blanks(scan, view):
         return WAIT
-    if not c"a" <= scan.read(scan.pos) <= c"z":
+    if not c"a" <= view[scan.pos] <= c"z":
         return not_a_tag(scan)
     return begin(scan, UNKNOWN_KEY, scan.pos)
 
 
-cdef Step unknown_key(BracketScanner scan) noexcept:
-    if not scan.skip(IN_NAME):
+cdef inline Step unknown_key(BracketScanner scan, const Char* view) noexcept:
+    if not skip_name(scan, view):
         return WAIT
-    if scan.read(scan.pos) != c":":
+    if view[scan.pos] != c":":
         return not_a_tag(scan)
     return begin(scan, UNKNOWN_VALUE, scan.pos + 1)
 
 
-cdef Step unknown_value(BracketScanner scan) noexcept:
+cdef inline Step unknown_value(BracketScanner scan, const Char* view) noexcept:
     if scan.pos == scan.stop:
         return WAIT
-    cdef uint32_t char = scan.read(scan.pos)
+    cdef uint32_t char = view[scan.pos]
     if char == c"/" and scan.pos + 1 == scan.stop:
         return WAIT
-    if char == c"/" and scan.read(scan.pos + 1) == c"/":
+    if char == c"/" and view[scan.pos + 1] == c"/":
         return not_a_tag(scan)
     if is_blank(char) or char == c":" or char == c"]":
         return not_a_tag(scan)
     return begin(scan, WORDS, scan.pos)
 
 
-cdef inline Step words(BracketScanner scan) noexcept:
+cdef inline Step words(BracketScanner scan, const Char* view) noexcept:
     cdef uint32_t char
-    while scan.find(IN_TAG):
-        char = scan.read(scan.pos)
+    while found(scan, view, IN_TAG):
+        char = view[scan.pos]
         if char == c'"':
-            if not is_a(scan.read(scan.pos - 1), DIGIT):
+            if not is_a(view[scan.pos - 1], DIGIT):
                 if scan.pos + 1 == scan.stop:
                     return WAIT
-                if scan.read(scan.pos + 1) != c"]":
+                if view[scan.pos + 1] != c"]":
                     return begin(scan, STRING, scan.pos + 1)
         elif char == c"]":
             if not scan.depth:
@@ -226,9 +209,9 @@ cdef inline Step words(BracketScanner scan) noexcept:
     return WAIT
 
 
-cdef inline Step string(BracketScanner scan) noexcept:
-    while scan.find(IN_STRING):
-        if scan.read(scan.pos) == c'"':
+cdef inline Step string(BracketScanner scan, const Char* view) noexcept:
+    while found(scan, view, IN_STRING):
+        if view[scan.pos] == c'"':
             return begin(scan, WORDS, scan.pos + 1)
         if scan.pos + 1 == scan.stop:
             return WAIT
@@ -237,7 +220,7 @@ cdef inline Step string(BracketScanner scan) noexcept:
     return WAIT
 
 
-cdef Step inner_tag(BracketScanner scan) noexcept:
+cdef inline Step inner_tag(BracketScanner scan) noexcept:
     if not scan.kind & CONTAINER:
         return begin(scan, WORDS, scan.probe + 1)
     scan.cut = True
@@ -245,7 +228,7 @@ cdef Step inner_tag(BracketScanner scan) noexcept:
     return report(scan, True, scan.probe)
 
 
-cdef Step not_a_tag(BracketScanner scan) noexcept:
+cdef inline Step not_a_tag(BracketScanner scan) noexcept:
     if scan.probe == scan.at:
         return report(scan, False, scan.at + 1)
     scan.depth += 1
@@ -271,33 +254,93 @@ cdef inline Step report(BracketScanner scan, bint is_tag, Offset offset) noexcep
     return FOUND
 
 
+cdef inline bint next_word(BracketScanner scan, const Char* view) noexcept:
+    cdef Offset limit = scan.words_end
+    cdef Offset start = after_blanks(view, scan.word_end, limit)
+    cdef Offset opened = -1, closed = -1
+    cdef int32_t prefix = 1
+    if start == limit:
+        return False
+    cdef Offset end = after_name(view, start, limit, scan.lexicon, &prefix)
+    scan.word_start = start
+    scan.colon = scan.quote = scan.word = -1
+    scan.strings = 0
+    scan.glued = False
+    if end == limit or is_blank(view[end]):
+        scan.word = scan.lexicon.numbers[prefix]
+    elif view[end] == c":" and c"a" <= view[start] <= c"z":
+        scan.word = scan.lexicon.numbers[prefix]
+        scan.colon = end
+        end += 1
+    while True:
+        while end < limit and not (IN_WORD.table[entry(view[end])] & STOP or is_wide_space(view[end])):
+            end += 1
+        if end == limit or is_blank(view[end]):
+            break
+        if view[end] == c":":
+            scan.glued = True
+        elif opens_string(scan, view, end):
+            opened, closed = end, after_string(view, end + 1, limit)
+            if closed >= 0:
+                scan.strings += 1
+                end = closed
+                continue
+            scan.literal = True
+        end += 1
+    scan.word_end = end
+    if scan.strings == 1 and closed == end:
+        scan.quote = opened
+    return True
+
+
+cdef inline bint is_wide_space(uint32_t char) noexcept:
+    return char == WIDE_SPACE
+
+
 cdef inline bint is_blank(uint32_t char) noexcept:
-    return is_a(char, BLANK) | (char == WIDE_SPACE)
+    return is_a(char, BLANK) | is_wide_space(char)
 
 
-cdef inline Offset after_blanks(BracketScanner scan, Offset offset, Offset limit) noexcept:
-    while offset < limit and is_blank(scan.read(offset)):
+cdef inline Offset after_blanks(const Char* view, Offset offset, Offset limit) noexcept:
+    while offset < limit and is_blank(view[offset]):
         offset += 1
     return offset
 
 
-cdef inline bint skip_blanks(BracketScanner scan) noexcept:
-    scan.pos = after_blanks(scan, scan.pos, scan.stop)
+cdef inline Offset after_name(
+    const Char* view, Offset offset, Offset limit, Lexicon lexicon, int32_t* prefix
+) noexcept:
+    offset = spell(view, offset, limit, IN_NAME, lexicon, prefix)
+    return offset if prefix[0] else skip(view, offset, limit, IN_NAME)
+
+
+cdef inline bint skip_blanks(BracketScanner scan, const Char* view) noexcept:
+    scan.pos = after_blanks(view, scan.pos, scan.stop)
     return scan.pos < scan.stop
 
 
-cdef inline bint opens_string(BracketScanner scan, Offset quote, Offset limit) noexcept:
-    if scan.literal or (quote > scan.word_start and is_a(scan.read(quote - 1), DIGIT)):
+cdef inline bint skip_name(BracketScanner scan, const Char* view) noexcept:
+    scan.pos = after_name(view, scan.pos, scan.stop, scan.lexicon, &scan.prefix)
+    return scan.pos < scan.stop
+
+
+cdef inline bint found(BracketScanner scan, const Char* view, Stops stops) noexcept:
+    scan.pos = near(view, scan.pos, scan.stop, stops)
+    return scan.pos < scan.stop
+
+
+cdef inline bint opens_string(BracketScanner scan, const Char* view, Offset quote) noexcept:
+    if scan.literal or (quote > scan.word_start and is_a(view[quote - 1], DIGIT)):
         return False
-    return quote + 1 == limit or scan.read(quote + 1) != c"]"
+    return quote + 1 == scan.words_end or view[quote + 1] != c"]"
 
 
-cdef inline Offset after_string(BracketScanner scan, Offset offset, Offset limit) noexcept:
+cdef inline Offset after_string(const Char* view, Offset offset, Offset limit) noexcept:
     """Return the offset after the string's closing quote, or -1 if it has none."""
-    cdef uint32_t char
     while offset < limit:
-        char = scan.read(offset)
-        if char == c'"':
+        if view[offset] == c'"':
             return offset + 1
-        offset += 2 if char == c"\\" else 1
+        offset += 1
+        if view[offset - 1] == c"\\":
+            offset += 1
     return -1

@@ -34,5 +34,4 @@ cdef class Terms:
     cdef dict by_word
     cdef bytes kinds
 
-    cdef Term numbered(self, Py_ssize_t number)
     cdef Term named(self, word)

@@ -1,7 +1,8 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uintptr_t
 
 from . cimport chars
+from .chars cimport Char
 
 ctypedef long long Offset
 
@@ -13,15 +14,23 @@ cdef enum:
     NAME_MARK = 8  # _ and -
     NAME_SEPARATOR = 16  # : and .
     INDENT = 32
+    STOP = 64  # Only in the table of a `Stops`.
+
+cdef enum:
+    STRIDE = 8  # Characters that are tested with one branch.
     COLUMNS = 67  # One for each character of a name, and one for all others.
 
-# Tables have a last entry, always 0, for all that is not ASCII. A branch there would often be
+# Tables have a last entry, always 0, for all the wide characters. A branch there would often be
 # mispredicted in mixed scripts.
-cdef uint8_t CLASSES[129]
+cdef enum:
+    WIDE = 256
+    ENTRIES = 257
+
+cdef uint8_t CLASSES[ENTRIES]
 
 
 cdef inline uint32_t entry(uint32_t char) noexcept:
-    return min(char, <uint32_t>128)
+    return min(char, <uint32_t>WIDE)
 
 
 cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
@@ -30,38 +39,12 @@ cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
 
 @cython.final
 cdef class Stops:
-    cdef uint8_t table[129]
+    cdef uint8_t table[ENTRIES]
     cdef uint8_t only
-    # A name sets one bit under its first character, and the same bit under its second.
-    cdef uint32_t first[129]
-    cdef uint32_t second[129]
     cdef bint has_names
-
-    cdef inline Py_ssize_t search(
-        self, const char* data, int width, Py_ssize_t index, Py_ssize_t limit
-    ) noexcept:
-        while True:
-            if self.only and limit - index > 8:
-                index = chars.find_ascii(data, width, index, limit, self.only)
-            else:
-                while index < limit and not self.table[entry(chars.read(width, data, index))]:
-                    index += 1
-            if index >= limit or not self.has_names or self.counts(data, width, index, limit):
-                return index
-            index += 1
-
-    cdef inline bint counts(
-        self, const char* data, int width, Py_ssize_t index, Py_ssize_t limit
-    ) noexcept:
-        if chars.read(width, data, index) != c"<" or index + 1 == limit:
-            return True
-        index += 1 + (chars.read(width, data, index + 1) == c"/")
-        if index == limit:
-            return True
-        cdef uint32_t names = self.first[entry(chars.read(width, data, index))]
-        if index + 1 < limit:
-            names &= self.second[entry(chars.read(width, data, index + 1))]
-        return names != 0
+    # A name sets one bit under its first character, and the same bit under its second.
+    cdef uint32_t first[ENTRIES]
+    cdef uint32_t second[ENTRIES]
 
 
 cdef struct Cell:
@@ -73,12 +56,7 @@ cdef struct Cell:
 cdef class Lexicon:
     cdef Cell* cells
     cdef int32_t* numbers
-    cdef uint8_t columns[129]
-
-    cdef inline int32_t step(self, int32_t state, uint32_t char) noexcept:
-        cdef int32_t column = self.columns[entry(char)]
-        cdef Cell cell = self.cells[state + column]
-        return cell.state if cell.column == column else 0
+    cdef uint8_t columns[ENTRIES]
 
 
 @cython.no_gc
@@ -93,7 +71,7 @@ cdef class Window:
     cdef const char* view
     cdef int width
     cdef Py_UCS4 last, solid, mark
-    cdef bint calm, is_tag
+    cdef bint ascii, calm, is_tag
     cdef object tag
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1
@@ -101,10 +79,11 @@ cdef class Window:
     cdef bint absorbs(self, str chunk) except -1
     cdef int load(self, str chunk) except -1
     cdef int compact(self) except -1
-    cdef int _store(self, int width, Py_ssize_t room) except -1
     cdef int _check(self, Offset start, Offset end) except -1
     cdef str slice(self, Offset start, Offset end)
+    cdef str interned(self, Offset start, Offset end)
     cdef Py_UCS4 solid_before(self, Offset offset) except? 0xFFFFFFFF
+    cdef bint find(self, Stops stops) noexcept
 
     cdef inline uint32_t read(self, Offset offset) noexcept:
         return chars.read(self.width, self.view, <Py_ssize_t>(offset - self.base))
@@ -117,33 +96,93 @@ cdef class Window:
     cdef inline Py_UCS4 char_before(self, Offset offset) except? 0xFFFFFFFF:
         return self.last if offset == self.base else self.char(offset - 1)
 
-    cdef inline Py_ssize_t lookup(self, Offset start, Offset end) except -2:
-        cdef int32_t state = 1
-        if start < self.base or end > self.end:
-            self._check(start, end)
-        while start < end and state:
-            state = self.lexicon.step(state, self.read(start))
-            start += 1
-        return self.lexicon.numbers[state]
-
-    cdef inline bint find(self, Stops stops) noexcept:
-        self.pos = self.base + stops.search(
-            self.view, self.width, self.pos - self.base, self.stop - self.base
-        )
-        return self.pos < self.stop
-
-    cdef inline bint skip(self, uint8_t classes) noexcept:
-        cdef Offset pos = self.pos
-        while pos < self.stop and is_a(self.read(pos), classes):
-            pos += 1
-        self.pos = pos
-        return pos < self.stop
+    cdef inline const void* origin(self) noexcept:
+        # Where the stream would begin if it were all in view, so that an offset is an index.
+        return <const void*>(<uintptr_t>self.view - <uintptr_t>self.base * self.width)
 
 
 cdef class Gate:
     cdef bint _busy
     cdef Window _window
 
-    cdef int _enter(self) except -1
-    cdef void _leave(self) noexcept
+    cdef int _refuse(self) except -1
     cdef list _skim(self, object chunk)
+
+    cdef inline int _enter(self) except -1:
+        cdef bint busy
+        with cython.critical_section(self):
+            busy = self._busy
+            self._busy = True
+        return self._refuse() if busy else 0
+
+    cdef inline void _leave(self) noexcept:
+        with cython.critical_section(self):
+            self._busy = False
+
+
+# The scanners' loops, each compiled once for each width. They move from `pos`, at most to `stop`.
+
+cdef inline Offset skip(const Char* text, Offset pos, Offset stop, uint8_t classes) noexcept:
+    while pos < stop and is_a(text[pos], classes):
+        pos += 1
+    return pos
+
+
+cdef inline Offset spell(
+    const Char* text, Offset pos, Offset stop, uint8_t classes, Lexicon lexicon, int32_t* prefix
+) noexcept:
+    # Like `skip`, and it also follows the run through the lexicon.
+    cdef int32_t state = prefix[0], column
+    cdef Cell* cells = lexicon.cells
+    while state and pos < stop and is_a(text[pos], classes):
+        column = lexicon.columns[<uint8_t>text[pos]]
+        state = cells[state + column].state if cells[state + column].column == column else 0
+        pos += 1
+    prefix[0] = state
+    return pos
+
+
+cdef inline Offset near(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    # For a stop that is likely to come soon.
+    while pos < stop and not stops.table[entry(text[pos])] & STOP:
+        pos += 1
+    return pos
+
+
+cdef inline Offset far(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    # A stride looks only at low bytes, so a wide character can raise a false alarm.
+    cdef uint8_t seen
+    cdef Offset index, end
+    while stop - pos >= STRIDE:
+        seen, end = 0, pos + STRIDE
+        for index in range(STRIDE):
+            seen |= stops.table[<uint8_t>text[pos + index]]
+        pos = near(text, pos, end, stops) if seen & STOP else end
+        if pos < end:
+            return pos
+    return near(text, pos, stop, stops)
+
+
+cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    while True:
+        if not stops.only:
+            pos = far(text, pos, stop, stops)
+        elif stop - pos > STRIDE and text[pos] != stops.only:
+            pos += chars.count_before(text + pos, <Py_ssize_t>(stop - pos), stops.only)
+        else:
+            pos = near(text, pos, stop, stops)
+        if pos >= stop or not stops.has_names or counts(text, pos, stop, stops):
+            return pos
+        pos += 1
+
+
+cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    if text[pos] != c"<" or pos + 1 == stop:
+        return True
+    pos += 1 + (text[pos + 1] == c"/")
+    if pos == stop:
+        return True
+    cdef uint32_t names = stops.first[entry(text[pos])]
+    if pos + 1 < stop:
+        names &= stops.second[entry(text[pos + 1])]
+    return names != 0

@@ -8,11 +8,14 @@ from .window cimport Offset
 
 @cython.locals(
     start=Offset, end=Offset, quoted=bint, one_string=bint,
-    pieces=list, variants=list, booleans=list, content=str,
+    pieces=list, variants=list, booleans=list, content=str, term=Term,
 )
 cdef str read(BracketScanner scan, Terms terms, Term tag, dict attrs, Sink sink)
-cdef bint _is_attribute(BracketScanner scan, Term tag, bint after_content) except -1
-cdef str _store(BracketScanner scan, Terms terms, dict attrs, Sink sink)
+cdef inline bint _is_attribute(BracketScanner scan, Term tag, bint after_content) except -1
+
+
+@cython.locals(term=Term)
+cdef inline str _store(BracketScanner scan, Terms terms, dict attrs, Sink sink)
 cdef str _string(BracketScanner scan, Offset start, Offset end)
-cdef str _stretch(BracketScanner scan, Offset start, Offset end, bint quoted)
+cdef inline str _stretch(BracketScanner scan, Offset start, Offset end, bint quoted)
 cdef str _repair_item(BracketScanner scan, dict attrs, str content, Sink sink)

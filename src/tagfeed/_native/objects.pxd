@@ -1,0 +1,52 @@
+# Quick ways to change references and lists.
+
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF
+
+cdef extern from "Python.h":
+    """
+    #ifdef Py_GIL_DISABLED
+    #define TAGFEED_REUSE 0
+    #else
+    #define TAGFEED_REUSE 1
+    #endif
+    #define list_room(items) (((PyListObject *)(items))->allocated)
+    """
+    # Without the GIL, nothing is shared between parsers, and lists are changed only under a lock.
+    bint REUSE "TAGFEED_REUSE"
+    Py_ssize_t list_room(PyObject* items)
+    Py_ssize_t list_size "PyList_GET_SIZE"(PyObject* items)
+    PyObject* list_item "PyList_GET_ITEM"(PyObject* items, Py_ssize_t index)
+    void set_item "PyList_SET_ITEM"(PyObject* items, Py_ssize_t index, PyObject* item)
+    void set_size "Py_SET_SIZE"(PyObject* items, Py_ssize_t size)
+
+
+cdef inline void replace(PyObject** place, PyObject* value) noexcept:
+    cdef PyObject* old = place[0]
+    if value != NULL:
+        Py_INCREF(<object>value)
+    place[0] = value
+    Py_XDECREF(old)
+
+
+# Cython's own `append` and `pop` call into CPython unless a list is over half full.
+
+cdef inline int append(list items, object item) except -1:
+    if not REUSE or items is None or list_size(<PyObject*>items) >= list_room(<PyObject*>items):
+        items.append(item)
+        return 0
+    cdef Py_ssize_t size = list_size(<PyObject*>items)
+    Py_INCREF(item)
+    set_size(<PyObject*>items, size + 1)
+    set_item(<PyObject*>items, size, <PyObject*>item)
+    return 0
+
+
+cdef inline object pop(list items):
+    if not REUSE or not items:
+        return items.pop()
+    cdef Py_ssize_t size = list_size(<PyObject*>items) - 1
+    item = <object>list_item(<PyObject*>items, size)
+    set_size(<PyObject*>items, size)
+    Py_XDECREF(<PyObject*>item)
+    return item
