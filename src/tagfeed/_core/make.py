@@ -1,6 +1,11 @@
 """Builds events and nodes. Twin of `_native/make.pyx`, which does so without `__init__`."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from tagfeed._events import Close, Leaf, Node, Open, Reason, Text
+
+_T = TypeVar("_T")
 
 text = Text
 opener = Open
@@ -10,6 +15,11 @@ node = Node
 no_events = list
 append = list.append
 pop = list.pop
+
+
+def maker(cls: type[_T]) -> Callable[..., _T]:
+    """Return a way to build a slotted dataclass from all of its fields, in order."""
+    return cls
 
 
 def end_node(node: Node, reason: Reason) -> None:

@@ -3,6 +3,7 @@
 from tagfeed._core.doubt import Doubt
 from tagfeed._events import Attrs, Leaf, Reason
 
+from . import attributes
 from .code_spans import CodeSpans
 from .nesting import Nesting
 from .places import Place, Places
@@ -207,7 +208,7 @@ class AngleNesting(Nesting):
         scan = self.scan
         if not self.identity or self.place.opens[scan.name] is not self.place:
             return False
-        return self.identity == _attribute(scan.attrs, self.place.identity)
+        return self.identity == attributes.attribute(scan.attrs, self.place.identity)
 
     def _after_quote(self) -> bool:
         return self.scan.char_before(self.scan.at) in "\"'`"
@@ -265,7 +266,7 @@ class AngleNesting(Nesting):
 
     def _open(self, place: Place, attrs: Attrs, content: str) -> None:
         self.check_depth(place.depth, place.name)
-        self.identity = _attribute(attrs, place.identity) if place.identity else None
+        self.identity = attributes.attribute(attrs, place.identity) if place.identity else None
         self.sink.open(place.name, attrs, content, self.scan.at)
         self.place = place
         self.code = None
@@ -293,10 +294,3 @@ class AngleNesting(Nesting):
             scan.stops = _CODE_AND_LINES if code.needs_line_end() else _CODE
         else:
             scan.stops = places.prose_and_lines if code.needs_line_end() else places.prose
-
-
-def _attribute(attrs: Attrs, key: str) -> object:
-    for name, value in attrs.items():
-        if len(name) == len(key) and (name == key or name.lower() == key.lower()):
-            return value
-    return None

@@ -16,8 +16,6 @@ from .sink import Sink
 from .terms import Terms
 from .window import Gate
 
-BYTES = (bytes, bytearray, memoryview)
-
 
 def _tables_of(dialect: Dialect) -> Any:
     if type(dialect) is not AngleDialect and type(dialect) is not BracketDialect:
@@ -116,7 +114,7 @@ class Reading(Gate):
         return self._scan(self._decode(chunk), False, final)
 
     def _decode(self, chunk: object) -> str:
-        if not isinstance(chunk, BYTES):
+        if not isinstance(chunk, (bytes, bytearray, memoryview)):
             raise TypeError(
                 f"a chunk must be str or bytes, not {type(chunk).__name__}; "
                 "tagfeed.events() reads the chunks of an SDK"

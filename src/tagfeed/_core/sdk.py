@@ -22,6 +22,9 @@ _SILENT_FAMILIES = (
 
 
 def _get(chunk: object, name: str) -> Any:
+    if type(chunk) is dict:
+        plain: dict[str, Any] = chunk  # Compiled, this is one lookup and no method call.
+        return plain.get(name)
     return chunk.get(name) if isinstance(chunk, dict) else getattr(chunk, name, None)
 
 

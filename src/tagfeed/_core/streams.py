@@ -10,7 +10,7 @@ from tagfeed._events import Event
 
 from . import sdk
 from .parser import Parser
-from .reading import BYTES, Reading
+from .reading import Reading
 
 
 class Pump:
@@ -20,19 +20,19 @@ class Pump:
         self.reading = reading
         self.half = ""  # The first half of a surrogate pair, from the end of the last chunk.
         self.error: Exception | None = None
-        self.over = False
 
     def push(self, chunk: Any) -> list[Any] | None:
-        try:
-            if type(chunk) is str and not self.half and not _ends_in_half(chunk):
-                return self.reading._push(chunk)
-            if not isinstance(chunk, BYTES):
-                return self.reading._push(self._whole_characters(chunk))
-            half, self.half = self.half, ""  # No bytes can complete it.
-            items = self.reading._push(half) if half else None
-            return (items or []) + (self.reading._push(chunk) or [])
-        except LimitError as error:
-            return self._stop(error)
+        if type(chunk) is str and len(self.half) == 0 and not _ends_in_half(chunk):
+            return self.reading._push(chunk)
+        return self._push_other(chunk)
+
+    def _push_other(self, chunk: Any) -> list[Any] | None:
+        if not isinstance(chunk, (bytes, bytearray, memoryview)):
+            return self.reading._push(self._whole_characters(chunk))
+        half, self.half = self.half, ""  # No bytes can complete it.
+        if not half:
+            return self.reading._push(chunk)
+        return (self.reading._push(half) or []) + (self.reading._push(chunk) or [])
 
     def _whole_characters(self, chunk: object) -> str:
         text = chunk if isinstance(chunk, str) else sdk.text_of(chunk)
@@ -47,16 +47,16 @@ class Pump:
         return text
 
     def finish(self) -> list[Any]:
-        if self.over:
-            return []
+        """End the stream, and return what is left to deliver."""
+        error = self.error
         try:
-            return self.reading._read(self.half, True) or []
-        except LimitError as error:
-            return self._stop(error)
-
-    def _stop(self, error: LimitError) -> list[Any]:
-        self.over = True
-        self.error = self.error or error
+            if self.reading._failure is None:
+                return self.reading._read(self.half, True) or []
+        except LimitError as limit:
+            error = limit
+            self.error = self.error or limit
+        if not isinstance(error, LimitError):
+            return []
         items, error.events = error.events, []
         return items
 
@@ -67,9 +67,9 @@ def _ends_in_half(text: str) -> bool:
 
 def drive(chunks: Iterable[Any], reading: Reading) -> Generator[Any, None, None]:
     """Yield what `reading` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
-    if isinstance(chunks, (str, *BYTES)):
+    if isinstance(chunks, (str, bytes, bytearray, memoryview)):
         chunks = (chunks,)
-    elif isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
+    elif not hasattr(chunks, "__iter__") and isinstance(chunks, AsyncIterable):
         raise TypeError("this stream is asynchronous: use the async form, such as aevents()")
     items = _drive(chunks, iter(chunks), reading)
     next(items)  # Enter its `try`, so that closing it unread still closes the source.
@@ -87,10 +87,7 @@ def _drive(source: object, chunks: Any, reading: Reading) -> Generator[Any, None
                 if items is not None:
                     for index in range(len(items)):
                         yield items[index]
-                if pump.over:
-                    break
-            else:
-                drained = True
+            drained = True
         except Exception as error:
             pump.error = error
         yield from pump.finish()
@@ -121,10 +118,7 @@ async def _adrive(source: object, chunks: Any, reading: Reading) -> AsyncGenerat
                 if items is not None:
                     for index in range(len(items)):
                         yield items[index]
-                if pump.over:
-                    break
-            else:
-                drained = True
+            drained = True
         except Exception as error:
             pump.error = error
         for item in pump.finish():

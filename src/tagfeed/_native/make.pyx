@@ -1,10 +1,11 @@
 """Builds events and nodes without the cost of their `__init__`. Twin of `_core/make.py`."""
 
+cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 
 from .chars cimport length_of
 from .objects cimport REUSE, list_item, list_size, replace
-from .slots cimport Layout, adopt, allocate, fill, slot
+from .slots cimport Layout, adopt, allocate, fill, measure, slot
 
 from tagfeed._events import Close, Leaf, Node, Open, Text
 
@@ -64,6 +65,26 @@ cdef object node(object tag, object attrs, object content, object children, obje
 
 cdef void end_node(object node, object reason) noexcept:
     replace(slot(NODE, <PyObject*>node, 4), <PyObject*>reason)
+
+
+@cython.final
+cdef class maker:
+    """Builds a slotted dataclass from all of its fields, in order."""
+
+    cdef Layout layout
+    cdef object cls
+
+    def __cinit__(self, type cls not None):
+        self.cls = cls
+        measure(&self.layout, cls)
+
+    def __call__(self, *fields):
+        if len(fields) != self.layout.size:
+            raise TypeError(f"{self.cls.__name__} has {self.layout.size} fields")
+        instance = allocate(&self.layout)
+        for index in range(self.layout.size):
+            fill(&self.layout, instance, index, fields[index])
+        return tracked(instance)
 
 
 # For a token, allocating and freeing the list and the event cost more than all the rest. So, as

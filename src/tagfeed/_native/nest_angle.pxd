@@ -1,5 +1,6 @@
 cimport cython
 
+from . cimport attributes
 from .code_spans cimport CodeSpans
 from .nesting cimport Nesting
 from .places cimport Place, Places
@@ -52,7 +53,3 @@ cdef class AngleNesting(Nesting):
     cdef inline _open(self, Place place, dict attrs, str content)
     cdef inline _close_to(self, Place outer, str reason)
     cdef inline _aim(self)
-
-
-@cython.locals(name=str)
-cdef _attribute(dict attrs, str key)

@@ -9,7 +9,7 @@ cdef extern from "Python.h":
     object PyObject_Init(PyObject* memory, PyTypeObject* type)
 
 cdef enum:
-    MOST_SLOTS = 5
+    MOST_SLOTS = 7
     KEPT = 64
 
 cdef struct Layout:
@@ -18,6 +18,7 @@ cdef struct Layout:
     Py_ssize_t offsets[MOST_SLOTS]
     PyObject* freed[KEPT]
 
+cdef int measure(Layout* layout, cls) except -1
 cdef Layout* adopt(cls, tuple names) except NULL
 
 

@@ -34,18 +34,29 @@ cdef Layout layouts[MOST_CLASSES]
 cdef int adopted = 0, depth = 0
 
 
+cdef int measure(Layout* layout, cls) except -1:
+    layout.type, layout.size = <PyTypeObject*>cls, len(cls.__slots__)
+    if layout.size > MOST_SLOTS:
+        raise mismatch(cls)
+    for index, name in enumerate(cls.__slots__):
+        descriptor = vars(cls)[name]
+        if type(descriptor) is not MemberDescriptorType:
+            raise mismatch(cls)
+        layout.offsets[index] = slot_offset(descriptor)
+    return 0
+
+
+cdef mismatch(cls):
+    return ImportError(f"the extension was built for another {cls.__name__}: reinstall tagfeed")
+
+
 cdef Layout* adopt(cls, tuple names) except NULL:
     global adopted
     if cls.__slots__ != names or adopted == MOST_CLASSES:
-        raise ImportError(f"the extension was built for another {cls.__name__}: reinstall tagfeed")
+        raise mismatch(cls)
     cdef Layout* layout = &layouts[adopted]
-    for index, name in enumerate(names):
-        descriptor = vars(cls)[name]
-        if type(descriptor) is not MemberDescriptorType:
-            raise ImportError(f"{cls.__name__}.{name} is not a slot")
-        layout.offsets[index] = slot_offset(descriptor)
+    measure(layout, cls)
     Py_INCREF(cls)
-    layout.type, layout.size = <PyTypeObject*>cls, len(names)
     adopted += 1
     if REUSE:
         layout.type.tp_dealloc = dealloc

@@ -9,12 +9,11 @@ cdef class Pump:
     cdef Reading reading
     cdef str half
     cdef object error
-    cdef bint over
 
     cdef list push(self, chunk)
+    cdef list _push_other(self, chunk)
     cdef str _whole_characters(self, chunk)
     cdef list finish(self)
-    cdef list _stop(self, error)
 
 
 cdef bint _ends_in_half(str text) except -1

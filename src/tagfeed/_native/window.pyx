@@ -143,6 +143,8 @@ cdef class Window:
         if not self.calm or count == 0:
             return False
         if chars.width_of(chunk) == 1:
+            if count <= TOKEN and passes_token(self, <const uint8_t*>data, count):
+                return True
             return passes(self, <const uint8_t*>data, count)
         if chars.width_of(chunk) == 2:
             return passes(self, <const uint16_t*>data, count)

@@ -11,11 +11,11 @@ from .window cimport Offset
     pieces=list, variants=list, booleans=list, content=str, term=Term,
 )
 cdef str read(BracketScanner scan, Terms terms, Term tag, dict attrs, Sink sink)
-cdef inline bint _is_attribute(BracketScanner scan, Term tag, bint after_content) except -1
+cdef bint _is_attribute(BracketScanner scan, Term tag, bint after_content) except -1
 
 
 @cython.locals(term=Term)
-cdef inline str _store(BracketScanner scan, Terms terms, dict attrs, Sink sink)
+cdef str _store(BracketScanner scan, Terms terms, dict attrs, Sink sink)
 cdef str _string(BracketScanner scan, Offset start, Offset end)
-cdef inline str _stretch(BracketScanner scan, Offset start, Offset end, bint quoted)
+cdef str _stretch(BracketScanner scan, Offset start, Offset end, bint quoted)
 cdef str _repair_item(BracketScanner scan, dict attrs, str content, Sink sink)

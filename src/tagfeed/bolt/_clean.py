@@ -6,8 +6,8 @@ from tagfeed.bolt._model import COMMAND_TYPES
 
 BLANKS = " \t\n\r\f\v"
 
-_MARKDOWN = (".md", ".markdown", ".mdx")
-_PATCH_FILES = (".patch", ".diff")
+_MARKDOWN = frozenset([".md", ".markdown", ".mdx"])
+_PATCH_FILES = frozenset([".patch", ".diff"])
 _NEW_LINE = re.compile(r"[ \t]*+\r?\n")
 _BLANK_LINES = re.compile(r"(?:[ \t]*+\r?\n)*+")
 _MARGIN = re.compile(r"^[ \t]*+(?=[^\r\n])", re.MULTILINE)
@@ -16,6 +16,25 @@ _FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`\n]*+(?=\n)")
 _HUNK = re.compile(r"\s*+(?:(?:diff |index ).*+\n)*+(?:--- .*+\n\+\+\+ .*+\n)?@@ (?:-\d|\.\.|@@)")
 _ENTITY = re.compile("&(lt|gt|amp);")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&"}
+
+
+def _is_blank(char: str) -> bool:
+    return char in " \t\n\r\f\v"  # Only a literal is compiled to a switch.
+
+
+def solid_start(text: str) -> int:
+    """Return where a text starts, blanks aside. Unlike `strip`, it copies nothing."""
+    start = 0
+    while start < len(text) and _is_blank(text[start]):
+        start += 1
+    return start
+
+
+def solid_end(text: str) -> int:
+    end = len(text)
+    while end and _is_blank(text[end - 1]):
+        end -= 1
+    return end
 
 
 def without_blank_lead(text: str) -> str:
@@ -30,27 +49,24 @@ def is_patch(content: str, kind: str, path: str | None, content_type: str | None
         return kind == "patch"
     if content_type is not None and content_type.lower() == "diff":
         return True
-    return _HUNK.match(content) is not None and not (path or "").lower().endswith(_PATCH_FILES)
+    return "@" in content and _HUNK.match(content) is not None and _ending(path) not in _PATCH_FILES
+
+
+def _ending(path: str | None) -> str:
+    return "" if path is None else path[max(0, path.rfind(".")) :].lower()
 
 
 def clean(
     body: str, kind: str, path: str | None, content_type: str | None, repairs: list[str]
 ) -> str:
     """Return the content in a body, and add the repairs that it took to `repairs`."""
-    name = (path or "").lower()
+    ending = _ending(path)
     command = kind in COMMAND_TYPES
-    markdown = kind == "file" and name.endswith(_MARKDOWN)
+    markdown = kind == "file" and ending in _MARKDOWN
 
-    bare = body.strip(BLANKS)
-    if (inner := _between(bare, "<![CDATA[", "]]>")) is not None:
-        repairs.append("cdata")
-    elif command and (inner := _between(bare, "<command>", "</command>")) is not None:
-        repairs.append("command-element")
-    elif not markdown and (inner := _fenced(bare)) is not None:
-        repairs.append("fence")
-    text = body if inner is None else inner
-
-    if _NEW_LINE.match(text) and (margin := _margin(text)):
+    text = _unwrapped(body, command, markdown, repairs)
+    start = solid_start(text)
+    if start and text[start - 1] != "\n" and _NEW_LINE.match(text) and (margin := _margin(text)):
         indented, text = text, text.replace("\n" + margin, "\n")
         if text.strip(BLANKS) != indented.strip(BLANKS):
             repairs.append("dedent")
@@ -60,12 +76,30 @@ def clean(
         text = text.replace("&amp;&amp;", "&&")
         repairs.append("entities")
     elif kind == "file" and not markdown and not patch and _is_escaped(text):
-        text = _ENTITY.sub(lambda entity: _ENTITIES[entity[1]], text)
+        text = _ENTITY.sub(_decoded, text)
         repairs.append("entities")
 
-    if patch or name.endswith(_PATCH_FILES):
+    if patch or ending in _PATCH_FILES:
         return _trim_diff(text) + _line_end(text)
-    return text.strip(BLANKS) + (_line_end(text) if kind == "file" else "")
+    start, end = solid_start(text), solid_end(text)
+    line_end = _line_end(text) if kind == "file" else ""
+    if start < end and text.startswith(line_end, end):
+        return text[start : end + len(line_end)]  # One copy, not two.
+    return text[start:end] + line_end
+
+
+def _unwrapped(body: str, command: bool, markdown: bool, repairs: list[str]) -> str:
+    start = solid_start(body)
+    if start == len(body) or body[start] not in "<`~":
+        return body
+    bare = body.strip(BLANKS)
+    if (inner := _between(bare, "<![CDATA[", "]]>")) is not None:
+        repairs.append("cdata")
+    elif command and (inner := _between(bare, "<command>", "</command>")) is not None:
+        repairs.append("command-element")
+    elif not markdown and (inner := _fenced(bare)) is not None:
+        repairs.append("fence")
+    return body if inner is None else inner
 
 
 def _between(text: str, opener: str, closer: str) -> str | None:
@@ -97,6 +131,10 @@ def _is_escaped(text: str) -> bool:
         and "<" not in text
         and ("&lt;" in text or ("=&gt;" in text and ">" not in text))
     )
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    return _ENTITIES[entity[1]]
 
 
 def _trim_diff(text: str) -> str:

@@ -3,8 +3,12 @@
 from tagfeed._events import Attrs, Reason
 from tagfeed.bolt._model import Action, Artifact
 
+from .._core import attributes
+from .._core.make import maker
 from ._clean import clean
 from ._endings import Continued, Endings
+
+_action = maker(Action)
 
 
 class Draft:
@@ -15,9 +19,8 @@ class Draft:
         self._attrs = attrs
         self._artifact = artifact
         self._endings = endings
-        self._named = {key.lower(): str(value) for key, value in reversed(attrs.items())}
-        self._type = self._named.get("type", "").strip().lower()
-        self._path = self._named.get("filepath")
+        self._type = (attributes.attribute(attrs, "type") or "").strip().lower()
+        self._path = attributes.attribute(attrs, "filePath")
         self._body = ""
         self._continued: Continued | None = None
         self._complete = self._wrong_closer = False
@@ -30,7 +33,7 @@ class Draft:
         endings = self._endings
         self._complete = reason == "explicit" or reason == "implied"
         if reason != "truncated":
-            inner = endings.without_wrong_closer(body, slips=reason != "explicit")
+            inner = endings.without_wrong_closer(body, reason != "explicit")
             if inner is not None:
                 body, self._wrong_closer, self._complete = inner, True, True
         if self._complete and reason == "explicit":
@@ -58,11 +61,10 @@ class Draft:
             complete = complete and self._continued.sure
             repairs.insert(0, "continuation")
         if complete and not verbatim:
-            content = clean(
-                content, self._type, self._path, self._named.get("contenttype"), repairs
-            )
+            content_type = attributes.attribute(self._attrs, "contentType")
+            content = clean(content, self._type, self._path, content_type, repairs)
         return self.action(content, complete, tuple(repairs))
 
     def action(self, content: str, complete: bool, repairs: tuple[str, ...]) -> Action:
         attrs, artifact = self._attrs, self._artifact
-        return Action(self._type, self._path, content, attrs, artifact, complete, repairs)
+        return _action(self._type, self._path, content, attrs, artifact, complete, repairs)

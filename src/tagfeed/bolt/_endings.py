@@ -2,7 +2,7 @@
 
 import re
 
-from ._clean import BLANKS, without_blank_lead
+from ._clean import BLANKS, solid_end, without_blank_lead
 
 _LAST_CLOSER = re.compile(r"</([\w:.-]++)\s*+>")
 _CONTENT_OPENER = re.compile(r"<content(?![\w:.-])", re.IGNORECASE)
@@ -35,13 +35,15 @@ class Endings:
             rf"<{re.escape(artifact)}{_ATTRIBUTES}>\s*+\Z", re.IGNORECASE
         )
 
-    def without_wrong_closer(self, body: str, *, slips: bool) -> str | None:
+    def without_wrong_closer(self, body: str, slips: bool) -> str | None:
         """Return the body before a closer that was meant as the action's, if it ends in one."""
         name, rest = _last_closer(body)
+        if not name:
+            return None
         if name == "file":
             name, rest = _last_closer(rest)
         elif slips and self._slip.fullmatch(name):
-            return self.without_wrong_closer(rest, slips=False) or rest
+            return self.without_wrong_closer(rest, False) or rest
         return rest if name == "content" and not _CONTENT_OPENER.search(rest) else None
 
     def holds_opener(self, body: str) -> bool:
@@ -53,15 +55,15 @@ class Endings:
         The parser takes an opener in mid-line for a mention. It is not one if it is the last
         thing on its line and names a file, or if it follows a wrong closer.
         """
-        if "<" not in body:
+        if "<" not in body or not self.holds_opener(body):
             return False
         openers = [opener.start() for opener in self._opener.finditer(body)]
-        if not openers or self._closer.search(body, openers[-1]):
+        if self._closer.search(body, openers[-1]):
             return False
         start = openers[-1]
         if self._file_opener.match(body, start, start + _LONGEST_TAG):
             return True
-        return self.without_wrong_closer(body[:start], slips=True) is not None
+        return self.without_wrong_closer(body[:start], True) is not None
 
     def without_artifact_opener(self, body: str) -> str:
         """Drop the artifact's opener that a model wrote again in mid-line, to go on."""
@@ -70,10 +72,10 @@ class Endings:
 
 
 def _last_closer(body: str) -> tuple[str, str]:
-    text = body.rstrip(BLANKS)
-    start = text.rfind("</") if text.endswith(">") else -1
-    closer = _LAST_CLOSER.fullmatch(text, start) if start >= 0 else None
-    return (closer[1].lower(), text[:start]) if closer else ("", body)
+    end = solid_end(body)
+    start = body.rfind("</") if end and body[end - 1] == ">" else -1
+    closer = _LAST_CLOSER.fullmatch(body, start, end) if start >= 0 else None
+    return (closer[1].lower(), body[:start]) if closer else ("", body)
 
 
 class Continued:

@@ -7,10 +7,14 @@ from typing import Any
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError
-from tagfeed.bolt._model import ActionData, ActionStreamData, ArtifactData, QuickActionData
+from tagfeed.bolt._model import Action, ActionData, ActionStreamData, ArtifactData, QuickActionData
 
+from .._core.make import maker
 from .._core.reading import Reading
 from ._reader import MAX_CONTENT, ActionSink
+
+_artifact_data = maker(ArtifactData)
+_action_data = maker(ActionData)
 
 
 def _placeholder(artifact: ArtifactData) -> str:
@@ -35,6 +39,10 @@ class Message(Reading):
                 "and feed() takes deltas"
             )
         return text[self.position :]
+
+    def about(self, action: Action) -> ActionData:
+        """Describe the latest action."""
+        return _action_data(self.id, action.artifact.id, str(self.actions - 1), action)
 
 
 class StreamingMessageParser:
@@ -122,7 +130,7 @@ class StreamingMessageParser:
             elif kind == "body":
                 self._stream(message.latest, value)
             elif kind == "artifact":
-                data = ArtifactData(message.id, value.id, value.title, value.attrs)
+                data = _artifact_data(message.id, value.id, value.title, value.attrs)
                 message.latest["artifact"] = data
                 _call(self._on_artifact_open, data)
                 prose.append(self._artifact_element(data))
@@ -131,13 +139,11 @@ class StreamingMessageParser:
             elif kind == "action":
                 message.actions += 1
                 if self._on_action_open is not None or self._on_action_stream is not None:
-                    opened = ActionData(
-                        message.id, value.artifact.id, str(message.actions - 1), value
-                    )
+                    opened = message.about(value)
                     message.latest.update(action=opened, pieces=[])
                     _call(self._on_action_open, opened)
             elif kind == "action-end":
-                ended = ActionData(message.id, value.artifact.id, str(message.actions - 1), value)
+                ended = message.about(value)
                 message.latest["pieces"] = []
                 _call(
                     self._on_action_close if value.complete else self._on_action_incomplete, ended

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
+from tagfeed._core.attributes import attribute
+
 COMMAND_TYPES = ("shell", "start")
 
 # What the reader met, and the value that comes with it:
@@ -19,15 +21,6 @@ StepKind: TypeAlias = Literal[
 ]
 # The last item is the offset of the opening tag that the step belongs to.
 Step: TypeAlias = tuple[StepKind, Any, int]
-
-
-def attribute(attrs: Mapping[str, object], name: str) -> str | None:
-    """Look an attribute up in any letter case."""
-    name = name.lower()
-    for key, value in attrs.items():
-        if key.lower() == name:
-            return str(value)
-    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +46,7 @@ class Action:
 
     def attr(self, name: str) -> str | None:
         """Return an attribute, whatever the letter case of its name."""
-        return attribute(self.attrs, name)
+        return attribute(dict(self.attrs), name)
 
 
 @dataclass(frozen=True, slots=True)

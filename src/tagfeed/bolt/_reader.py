@@ -9,8 +9,10 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT, QUICK_ACTION, THINK
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
-from tagfeed.bolt._model import Action, Artifact, QuickAction, Step, StepKind, attribute
+from tagfeed.bolt._model import Action, Artifact, QuickAction, Step, StepKind
 
+from .._core import attributes
+from .._core.make import maker
 from .._core.reading import Reading, into
 from .._core.sink import Sink
 from .._core.streams import adrive, drive
@@ -21,6 +23,8 @@ MAX_CONTENT = 64 * 1_048_576
 _PIECES_PER_BLOCK = 4096
 
 _endings = lru_cache(maxsize=16)(Endings)
+_artifact = maker(Artifact)
+_NO_ARTIFACT = Artifact("", "")
 
 
 class ActionSink(Sink):
@@ -40,7 +44,7 @@ class ActionSink(Sink):
         self.detailed = detailed
         self.deltas = deltas
         self.offset = 0
-        self.artifact = Artifact("", "")
+        self.artifact = _NO_ARTIFACT
         self.draft: Draft | None = None  # The open action, or a cut one that may be continued.
         self.quick_attrs: Attrs = {}
         # The open body. Tokens are joined into blocks, as each costs far more than its text.
@@ -80,8 +84,8 @@ class ActionSink(Sink):
             return
         self.offset = offset
         if tag == self.artifact_tag:
-            name, title = attribute(attrs, "id"), attribute(attrs, "title")
-            self.artifact = Artifact(name or "", title or "", attrs)
+            name, title = attributes.attribute(attrs, "id"), attributes.attribute(attrs, "title")
+            self.artifact = _artifact(name or "", title or "", attrs)
             self.step("artifact", self.artifact)
         elif tag == QUICK_ACTION:
             self._finish_action()
@@ -105,7 +109,8 @@ class ActionSink(Sink):
             self._report_stray(reason == "truncated")
             self.step("artifact-end", self.artifact)
         elif tag == QUICK_ACTION:
-            kind, label = attribute(self.quick_attrs, "type") or "", self._body().strip()
+            kind = attributes.attribute(self.quick_attrs, "type") or ""
+            label = self._body().strip()
             if reason != "truncated":
                 self.step("quick-action", QuickAction(kind, label, self.quick_attrs))
         elif tag == THINK and reason != "truncated":

@@ -74,12 +74,16 @@ class Relay(Writer):
         fragments = Writer.take(self)
         if fragments is None:
             return [_DONE] if self.over else None
+        return self._frames(fragments)
+
+    def _frames(self, fragments: list[str]) -> list[str]:
         frames = []
         start = size = 0
         for index in range(len(fragments)):
             size += len(fragments[index])
             if size >= _FRAME or index == len(fragments) - 1:
-                text = encode_basestring_ascii("".join(fragments[start : index + 1]))
+                text = fragments[index] if start == index else "".join(fragments[start : index + 1])
+                text = encode_basestring_ascii(text)
                 frames.append(f'data: {{"tokui": {text}}}\n\n')
                 start, size = index + 1, 0
         if self.over:

@@ -1,12 +1,22 @@
 cimport cython
 
+from ..._native cimport attributes
+from .endings cimport Endings
+
 
 @cython.final
 cdef class Draft:
     cdef readonly object offset
-    cdef object _attrs, _artifact, _endings, _continued
-    cdef dict _named
+    cdef object _artifact, _continued
+    cdef Endings _endings
+    cdef dict _attrs
     cdef str _type, _path, _body
     cdef bint _complete, _wrong_closer
 
-    cpdef bint is_continued_by(self, Draft other) except -1
+    cdef bint is_continued_by(self, Draft other) except -1
+    cdef bint end_body(self, str body, str reason) except -1
+    cdef resume(self)
+
+    @cython.locals(content=str)
+    cdef result(self, bint verbatim)
+    cdef action(self, str content, bint complete, tuple repairs)

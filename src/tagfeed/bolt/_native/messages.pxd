@@ -11,6 +11,7 @@ cdef class Message(Reading):
     cdef dict latest
 
     cdef str new_part(self, str text)
+    cdef about(self, action)
 
 
 cdef class StreamingMessageParser:

@@ -1,12 +1,15 @@
+from ..._native cimport attributes
 from ..._native.sink cimport Sink
 from ..._native.window cimport Offset
+from .draft cimport Draft
 
 cdef Py_ssize_t _PIECES_PER_BLOCK
 
 
 cdef class ActionSink(Sink):
     cdef str artifact_tag, action_tag, stray
-    cdef object endings, artifact, draft
+    cdef object endings, artifact
+    cdef Draft draft
     cdef dict quick_attrs
     cdef bint verbatim, detailed, deltas, collecting, unread
     cdef Offset max_content, offset, size
@@ -19,7 +22,7 @@ cdef class ActionSink(Sink):
     cdef close(self, str tag, str reason)
     cdef notice(self, code, message, Offset offset)
     cdef finish(self)
-    cdef _open_action(self, draft)
+    cdef _open_action(self, Draft draft)
     cdef _note_stray(self, str text)
     cdef _report_stray(self, bint cut)
     cdef str _body(self)

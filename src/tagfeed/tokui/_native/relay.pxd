@@ -18,9 +18,10 @@ cdef class Relay(Writer):
     cdef close(self, str tag, str reason)
     cdef finish(self)
     cdef fail(self)
+    cdef list take(self)
 
     @cython.locals(start=Py_ssize_t, size=Py_ssize_t, index=Py_ssize_t, text=str)
-    cdef list take(self)
+    cdef list _frames(self, list fragments)
     cdef bint _refuses(self, str tag, dict attrs, str content) except -1
 
     @cython.locals(index=Py_ssize_t)

@@ -1,0 +1,11 @@
+"""Finds an attribute of an XML-like tag, whose key a model may write in any letter case."""
+
+from typing import Any
+
+
+def attribute(attrs: dict[str, Any], name: str) -> str | None:
+    """Return the text of the first attribute of this name."""
+    for key, value in attrs.items():
+        if len(key) == len(name) and (key == name or key.lower() == name.lower()):
+            return str(value)
+    return None
