@@ -27,8 +27,8 @@ DIRECTIVES = {
     "auto_pickle": False,
     "freethreading_compatible": True,
 }
-# No caller can reach these but through `reading`, which sets up all that they use.
-INNER = ("nesting", "nest_angle", "nest_bracket", "sink", "terms", "words")
+# These use only objects that `reading` has set up, so they need no checks for None.
+INNER = ("nesting", "nest_angle", "nest_bracket", "parser", "sink", "terms", "words")
 
 
 def directives_for(path: Path) -> dict[str, object]:

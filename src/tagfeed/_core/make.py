@@ -7,12 +7,14 @@ from tagfeed._events import Close, Leaf, Node, Open, Reason, Text
 
 _T = TypeVar("_T")
 
+# Whether objects pass from one stream to the next. Here a thread could come between two lines.
+REUSE = False
+
 text = Text
 opener = Open
 leaf = Leaf
 closer = Close
 node = Node
-no_events = list
 append = list.append
 pop = list.pop
 

@@ -5,10 +5,10 @@ from tagfeed._events import Attrs, Leaf, Reason
 
 from . import attributes
 from .code_spans import CodeSpans
+from .lookups import Stops
 from .nesting import Nesting
 from .places import Place, Places
 from .scan_angle import AngleScanner
-from .window import Stops
 
 _CODE = Stops("`~")
 _CODE_AND_LINES = Stops("`~\n")
@@ -19,9 +19,13 @@ class AngleNesting(Nesting):
     """The rules of `docs/your-tags.md`."""
 
     def setup(self, places: Places) -> None:
-        self.places = places
-        self.place = places.top
+        self.tables = self.places = places
         self.window = self.scan = AngleScanner.__new__(AngleScanner)
+        self.clear()
+
+    def clear(self) -> None:
+        places = self.places
+        self.place = places.top
         self.scan.setup(places.lexicon, places.prose)
         self.scan.live = places.all_live
         self.code: CodeSpans | None = None
@@ -273,13 +277,11 @@ class AngleNesting(Nesting):
         self._aim()
 
     def _close_to(self, outer: Place | None, reason: Reason) -> None:
-        if self.place is outer:
-            return
         while self.place is not outer and self.place.parent is not None:
             self.sink.close(self.place.name, reason)
             self.place = self.place.parent
-        self.identity = self.mentions = self.doubt = None
-        self._aim()
+            self.identity = self.mentions = self.doubt = None
+            self._aim()
 
     def _aim(self) -> None:
         """Tell the scanner what matters from here on."""

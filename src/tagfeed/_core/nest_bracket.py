@@ -3,11 +3,11 @@
 from tagfeed._events import Attrs, Leaf, Reason
 
 from . import make, words
+from .lookups import Stops
 from .nesting import Nesting
 from .scan_bracket import BracketScanner
 from .sink import Sink
 from .terms import Frame, Term, Terms
-from .window import Stops
 
 _TAGS = Stops("[")
 _TAGS_AND_PAIRS = Stops("[])\r\n")
@@ -24,9 +24,13 @@ class BracketNesting(Nesting):
     """The rules of `docs/tokui-language.md`."""
 
     def setup(self, terms: Terms) -> None:
-        self.terms = terms
-        self.window = self.scan = _scanner(terms)
+        self.tables = self.terms = terms
+        self.window = self.scan = BracketScanner.__new__(BracketScanner)
         self.stack: list[Frame] = []
+        self.clear()
+
+    def clear(self) -> None:
+        _prepare(self.scan, self.terms)
         self.top: Frame | None = None
         # The text since the last tag is held while it is blank, as it is up to `blank_until`.
         self.in_text = False
@@ -70,7 +74,8 @@ class BracketNesting(Nesting):
         text = self.scan.words_so_far()
         if text is None:
             return None
-        scan = _scanner(self.terms)
+        scan = BracketScanner.__new__(BracketScanner)
+        _prepare(scan, self.terms)
         scan.load(text)
         scan.words_end = len(text)
         term = self.terms.every[self.scan.name]
@@ -170,8 +175,12 @@ class BracketNesting(Nesting):
         term = self.terms.every[scan.name]
         repeats = self.may_repeat and not self.in_text and scan.all_blank(scan.start, scan.at)
         self._consume_tag(term.inline)
-        if repeats and term.name is scan.tag:
-            return
+        if not (repeats and term.name is scan.tag):
+            self._place(term)
+
+    def _place(self, term: Term) -> None:
+        """Read an opener's words, close what it ends, and open it or make it a leaf."""
+        scan = self.scan
         attrs: Attrs = {}
         content = words.read(scan, self.terms, term, attrs, self.sink)
         if term.alias_attrs:
@@ -180,7 +189,7 @@ class BracketNesting(Nesting):
             self._close_to(len(self.stack) - 1, "implied")
         while term.item and self.top is not None and self.top.term.item:
             self._close_to(len(self.stack) - 1, "implied")
-        whole = term.paragraph and content != "" and not scan.cut
+        whole = term.paragraph and len(content) > 0 and not scan.cut
         if term.container and not whole and not _any_rule_holds(term, attrs):
             self._open(term, attrs, content, scan.cut)
         else:
@@ -188,19 +197,17 @@ class BracketNesting(Nesting):
             self.after_inline = term.inline
 
     def _name(self, term: Term) -> str:
-        return term.name or self.scan.slice(self.scan.name_start, self.scan.name_end)
+        scan = self.scan
+        return term.name if len(term.name) else scan.slice(scan.name_start, scan.name_end)
 
     def _release_words(self, offset: int) -> None:
         """Release text, unless all of it since the last tag is blank."""
         scan = self.scan
-        if not self.in_text:
-            if offset <= self.blank_until:
-                return
-            if scan.all_blank(self.blank_until, offset):
-                self.blank_until = offset
-                return
-            self.in_text = True
-        self.release(offset)
+        if not self.in_text and offset > self.blank_until:
+            self.in_text = not scan.all_blank(self.blank_until, offset)
+            self.blank_until = offset
+        if self.in_text:
+            self.release(offset)
 
     def _consume_tag(self, inline: bool) -> None:
         scan = self.scan
@@ -215,7 +222,7 @@ class BracketNesting(Nesting):
     def _open(self, term: Term, attrs: Attrs, content: str, owes: bool) -> None:
         self.check_depth(len(self.stack) + 1, term.name)
         self.sink.open(term.name, attrs, content, self.scan.at)
-        make.append(self.stack, term.frames[owes + 2 * (content != "")])
+        make.append(self.stack, term.frames[(1 if owes else 0) + (2 if len(content) else 0)])
         self._aim()
 
     def _close_to(self, depth: int, reason: Reason) -> None:
@@ -237,11 +244,9 @@ class BracketNesting(Nesting):
             scan.stops = _TAGS_AND_PAIRS if top is not None and top.owes else _TAGS
 
 
-def _scanner(terms: Terms) -> BracketScanner:
-    scan = BracketScanner.__new__(BracketScanner)
+def _prepare(scan: BracketScanner, terms: Terms) -> None:
     scan.setup(terms.lexicon, _TAGS)
     scan.kinds = terms.kinds
-    return scan
 
 
 def _any_rule_holds(term: Term, attrs: Attrs) -> bool:

@@ -3,6 +3,7 @@
 from tagfeed._errors import past_limit
 from tagfeed._events import Leaf
 
+from . import make
 from .sink import Sink
 from .window import Window
 
@@ -10,11 +11,19 @@ from .window import Window
 _FALSE_START = 3
 
 
+class Tables:
+    """What an engine derives from a dialect, and shares between its streams."""
+
+    spare: "Nesting | None"  # Left by a stream that ended, and as good as new.
+
+
 class Nesting:
     """Turns what a scanner finds into calls on a sink."""
 
+    tables: Tables
     window: Window
     sink: Sink
+    events: Sink  # The sink, unless the stream brings its own.
     max_buffer: int
     max_depth: int
     # The stream began inside a tag, and nothing but blanks has come since.
@@ -52,6 +61,13 @@ class Nesting:
             window.compact()
         self.close_all()
 
+    def retire(self) -> None:
+        """After `finish`, leave this nesting to the next stream. The caller must let go of it."""
+        if make.REUSE:
+            self.clear()
+            self.sink = self.events
+            self.tables.spare = self
+
     def release(self, offset: int) -> None:
         """Send on the text before `offset`."""
         window = self.window
@@ -66,6 +82,10 @@ class Nesting:
         if depth > self.max_depth:
             what = f"{tag!r} at character {self.window.at} is nested {depth} deep"
             raise past_limit("max_depth", self.max_depth, what)
+
+    def clear(self) -> None:
+        """Set all that a stream changes to how it is at the start."""
+        raise NotImplementedError
 
     def begin_inside(self, tag: str) -> None:
         """Open `tag` before any input, or raise ValueError."""

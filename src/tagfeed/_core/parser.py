@@ -4,9 +4,8 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Event, Leaf
 
-from . import make
+from . import gate
 from .reading import Reading
-from .sink import Sink
 
 
 class Parser(Reading):
@@ -24,33 +23,31 @@ class Parser(Reading):
         max_buffer: int = MAX_BUFFER,
         max_depth: int = MAX_DEPTH,
     ) -> None:
-        self._begin(dialect, Sink(), inside, max_buffer, max_depth)
+        self._begin(dialect, None, inside, max_buffer, max_depth)
 
     def feed(self, chunk: str | bytes, /) -> list[Event]:
         """Read a `str`, or UTF-8 `bytes`, and return the events that it completes."""
         events = self._skim(chunk)
         if events is None:
             events = self._read(chunk, False)
-        return make.no_events() if events is None else events
+        return gate.no_events() if events is None else events
 
     def end(self) -> list[Event]:
         """End the stream: return held text, then a `Close` for whatever is still open."""
-        return self._read("", True) or make.no_events()
+        events = self._read("", True)
+        return gate.no_events() if events is None else events
 
     def pending(self) -> Leaf | None:
         """Return the best reading of the opening tag that is still arriving, if there is one."""
-        self._enter()
-        try:
-            return None if self._ended or self._failure is not None else self._nesting.pending()
-        finally:
-            self._leave()
+        return self._pending()
 
     def reset(self) -> None:
         """Forget the stream, and make ready for a new one."""
         self._enter()
-        dialect, inside, nesting = self._dialect, self._inside, self._nesting
+        dialect, inside = self._dialect, self._inside
+        max_buffer, max_depth = self._max_buffer, self._max_depth
         self._leave()
-        self._begin(dialect, Sink(), inside, nesting.max_buffer, nesting.max_depth)
+        self._begin(dialect, None, inside, max_buffer, max_depth)
 
     def _push(self, chunk: object) -> list[Event] | None:
         events = self._skim(chunk)

@@ -3,7 +3,8 @@
 from tagfeed._dialects.angle import AngleDialect, Tag, spellings
 
 from . import scan_angle
-from .window import Lexicon, Stops
+from .lookups import Lexicon, Stops
+from .nesting import Tables
 
 
 class Place:
@@ -25,10 +26,11 @@ class Place:
         self.live = b""
 
 
-class Places:
+class Places(Tables):
     """All the tables for one dialect."""
 
     def __init__(self, dialect: AngleDialect) -> None:
+        self.spare = None
         self.fences_hide_tags = dialect.fences_hide_tags
         self.top = Place(None, None)
         self.top.children = [Place(tag, self.top) for tag in dialect.tags]

@@ -7,21 +7,29 @@ from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError, TagfeedError, check_limit
+from tagfeed._events import Leaf
 
+from .gate import Gate
+from .lookups import Lexicon, Stops
 from .nest_angle import AngleNesting
 from .nest_bracket import BracketNesting
-from .nesting import Nesting
+from .nesting import Nesting, Tables
 from .places import Places
 from .sink import Sink
 from .terms import Terms
-from .window import Gate
+from .window import Window
+
+# Stands in for the nesting of a stream that has ended. Its window lets no chunk through.
+_OVER = Nesting()
+_OVER.window = Window()
+_OVER.window.setup(Lexicon([], False), Stops("<"))
 
 
-def _tables_of(dialect: Dialect) -> Any:
+def _tables_of(dialect: Dialect) -> Tables:
     if type(dialect) is not AngleDialect and type(dialect) is not BracketDialect:
         raise TypeError(f"the dialect must be BOLT, TOKUI or tags(...), not {dialect!r}")
     known = dialect._tables
-    tables = known.get(Places)  # Each engine has its own class of that name.
+    tables: Tables | None = known.get(Places)  # Each engine has its own class of that name.
     if tables is None:
         tables = Places(dialect) if isinstance(dialect, AngleDialect) else Terms(dialect)
         known[Places] = tables
@@ -35,19 +43,31 @@ def terms_of(dialect: Dialect) -> Terms:
     return terms
 
 
-def start(
-    dialect: Dialect, sink: Sink, inside: str | None, max_buffer: int, max_depth: int
-) -> Nesting:
-    """Check a parser's arguments, and return the nesting for a new stream."""
-    tables = _tables_of(dialect)
-    nesting: Nesting
+def _new_nesting(tables: Any) -> Nesting:
     if isinstance(tables, Places):
-        nesting = angle = AngleNesting.__new__(AngleNesting)
+        angle = AngleNesting.__new__(AngleNesting)
         angle.setup(tables)
+        return angle
+    bracket = BracketNesting.__new__(BracketNesting)
+    bracket.setup(tables)
+    return bracket
+
+
+def start(
+    dialect: Dialect, sink: Sink | None, inside: str | None, max_buffer: int, max_depth: int
+) -> Nesting:
+    """Check a parser's arguments, and return the nesting for a new stream.
+
+    With no `sink`, it makes events.
+    """
+    tables = _tables_of(dialect)
+    nesting = tables.spare
+    if nesting is None:
+        nesting = _new_nesting(tables)
+        nesting.events = Sink()
     else:
-        nesting = bracket = BracketNesting.__new__(BracketNesting)
-        bracket.setup(tables)
-    nesting.sink = sink
+        tables.spare = None
+    nesting.sink = nesting.events if sink is None else sink
     # The defaults need no check, and most parsers use them.
     if max_buffer is not MAX_BUFFER or max_depth is not MAX_DEPTH:
         max_buffer = check_limit("max_buffer", max_buffer)
@@ -73,45 +93,63 @@ class Reading(Gate):
     """Takes chunks, and returns what its sink has made of them, or None for nothing."""
 
     def _begin(
-        self, dialect: Dialect, sink: Sink, inside: str | None, max_buffer: int, max_depth: int
+        self,
+        dialect: Dialect,
+        sink: Sink | None,
+        inside: str | None,
+        max_buffer: int,
+        max_depth: int,
     ) -> None:
         nesting = start(dialect, sink, inside, max_buffer, max_depth)
         self._enter()
         self._dialect = dialect
-        self._inside = inside
+        self._inside, self._max_buffer, self._max_depth = inside, max_buffer, max_depth
         self._nesting = nesting
         self._window = nesting.window
         self._decoder: codecs.IncrementalDecoder | None = None
         self._ended = False
         self._plain = True  # It has neither ended nor failed, and the last chunk was not bytes.
-        self._skims = type(sink) is Sink  # A Parser tries the short cuts before it gets here.
+        self._skims = sink is None  # A Parser tries the short cuts before it gets here.
         self._failure: tuple[str, str] | None = None  # A message, and the limit if it was one.
         self._leave()
 
     def _push(self, chunk: object) -> list[Any] | None:
         return self._read(chunk, False)
 
-    def _read(self, chunk: object, final: bool) -> list[Any] | None:
+    def _read(self, chunk: Any, final: bool) -> list[Any] | None:
         self._enter()
         try:
-            if self._plain and type(chunk) is str:
-                return self._scan(chunk, False, final)
-            return self._read_other(chunk, final)
+            after_cut = False
+            if not self._plain or type(chunk) is not str:
+                if self._is_over(final):
+                    return None
+                after_cut = isinstance(chunk, str) and self._drop_cut_character()
+                chunk = str.__str__(chunk) if isinstance(chunk, str) else self._decode(chunk)
+            try:
+                self._scan(chunk, after_cut, final)
+            except BaseException as error:
+                self._fail(error)
+                raise
+            return self._take(final)
         finally:
             self._leave()
 
-    def _read_other(self, chunk: object, final: bool) -> list[Any] | None:
+    def _pending(self) -> Leaf | None:
+        self._enter()
+        try:
+            return None if self._ended or self._failure is not None else self._nesting.pending()
+        finally:
+            self._leave()
+
+    def _is_over(self, final: bool) -> bool:
+        """Say whether this is a second `end()`. Any other use of a dead stream is an error."""
         if self._failure is not None:
             message, limit = self._failure
             message = f"this parser has failed, and needs reset(): {message}"
             raise LimitError(message, limit) if limit else TagfeedError(message)
         if self._ended and not final:
             raise TagfeedError("feed() after end(): call reset() to start a new stream")
-        if self._ended:
-            return None
-        if isinstance(chunk, str):
-            return self._scan(str.__str__(chunk), self._drop_cut_character(), final)
-        return self._scan(self._decode(chunk), False, final)
+        return self._ended
 
     def _decode(self, chunk: object) -> str:
         if not isinstance(chunk, (bytes, bytearray, memoryview)):
@@ -130,30 +168,32 @@ class Reading(Gate):
         self._decoder, self._plain = None, True
         return decoder is not None and bool(decoder.getstate()[0])
 
-    def _scan(self, text: str, after_cut: bool, final: bool) -> list[Any] | None:
-        nesting, window = self._nesting, self._window
-        try:
-            if after_cut:
-                self._replace_cut_character()
-            if len(text) == 0:
-                pass
-            elif self._skims:
-                nesting.read(text)
-            elif window.passes(text):
-                nesting.sink.text(text, window.tag)
-            elif not window.absorbs(text):
-                nesting.read(text)
-            if final:
-                nesting.finish()
-                nesting.sink.finish()
-                self._ended = True
-                self._plain = False
-        except BaseException as error:
-            self._fail(error)
-            raise
-        if not self._plain:
-            window.calm, window.reach = False, -1
-        return nesting.sink.take()
+    def _scan(self, text: str, after_cut: bool, final: bool) -> None:
+        if after_cut:
+            self._replace_cut_character()
+        if self._skims and len(text) > 0:
+            self._nesting.read(text)
+        elif self._window.passes(text):
+            self._nesting.sink.text(text, self._window.tag)
+        elif len(text) > 0 and not self._window.absorbs(text):
+            self._nesting.read(text)
+        if final:
+            self._nesting.finish()
+            self._nesting.sink.finish()
+
+    def _take(self, final: bool) -> list[Any] | None:
+        made = self._nesting.sink.take()
+        if final:
+            self._end()
+        elif not self._plain:
+            self._window.calm, self._window.reach = False, -1
+        return made
+
+    def _end(self) -> None:
+        nesting = self._nesting
+        self._nesting, self._window = _OVER, _OVER.window
+        self._ended, self._plain = True, False
+        nesting.retire()
 
     def _replace_cut_character(self) -> None:
         self._nesting.read("\N{REPLACEMENT CHARACTER}")

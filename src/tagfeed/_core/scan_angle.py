@@ -5,7 +5,8 @@ from enum import IntEnum, auto
 
 from tagfeed._events import Attrs
 
-from .window import Lexicon, Stops, Window
+from .lookups import Lexicon, Stops
+from .window import Window
 
 # The bits of a byte in `live`: where a word can begin a name that matters now. Shifted left by
 # WHOLE, the same bits say where it is such a name.

@@ -5,7 +5,8 @@ from enum import IntEnum, auto
 
 from tagfeed._dialects.bracket import BLANKS, KEY, QUOTED
 
-from .window import Lexicon, Stops, Window
+from .lookups import Lexicon, Stops
+from .window import Window
 
 # The bits of a byte in `kinds`.
 KNOWN, CONTAINER, ROW, INDEX = 1, 2, 4, 8

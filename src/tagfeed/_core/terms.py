@@ -6,7 +6,8 @@ from tagfeed._dialects.bracket import BracketDialect, Component
 from tagfeed._events import Attrs
 
 from . import scan_bracket
-from .window import Lexicon
+from .lookups import Lexicon
+from .nesting import Tables
 
 
 class Test:
@@ -57,7 +58,7 @@ class Term:
         self.variants = component.variants
 
 
-class Terms:
+class Terms(Tables):
     """All the tables for one dialect."""
 
     def __init__(self, dialect: BracketDialect) -> None:
@@ -66,6 +67,7 @@ class Terms:
         variants = {word for each in dialect.components for word in each.variants}
         words = sorted({*components, *aliases, *variants, *dialect.booleans, *dialect.keys})
         unknown = Component("")
+        self.spare = None
         self.keys = dialect.keys
         self.lexicon = Lexicon(words, False)
         self.unknown = Term("", unknown)

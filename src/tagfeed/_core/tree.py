@@ -7,9 +7,9 @@ from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError, TagfeedError
 from tagfeed._events import Attrs, Event, Node, Reason
 
 from . import make, reading
+from .gate import Gate
 from .parser import Parser
 from .sink import Sink
-from .window import Gate
 
 
 class TreeSink(Sink):
@@ -104,6 +104,7 @@ def parse(
         except LimitError:
             pass  # The error must carry events, so it is raised again by the route below.
         else:
+            nesting.retire()
             tree.join_text()
             return tree.nodes
     reader = Parser(dialect, inside=inside, max_buffer=max_buffer, max_depth=max_depth)

@@ -4,39 +4,11 @@ Every offset counts characters from the start of the stream.
 """
 
 import re
-from collections.abc import Iterable
-from typing import Any
 
-from tagfeed._errors import in_use
-from tagfeed._events import Event, Text
+from .lookups import Lexicon, Stops
 
 INDENT = " \t\r"
 _SHORT_VIEW = 16  # Up to this length, held text is simply copied for each chunk.
-
-
-class Stops:
-    """The ASCII characters at which a scan stops.
-
-    With `names`, it does not stop at a `<` that can be seen to begin none of them.
-    """
-
-    __slots__ = ("search",)
-
-    def __init__(self, characters: str, names: Iterable[str] = ()) -> None:
-        pattern = f"[{re.escape(characters)}]"
-        if starts := [f"{re.escape(n[0])}(?:{re.escape(n[1:2])}|\\Z)" for n in names]:
-            pattern += f"(?:(?<!<)|(?=/?(?ai:{'|'.join(starts)}|\\Z)))"
-        self.search = re.compile(pattern).search
-
-
-class Lexicon:
-    """Numbers a list of ASCII words."""
-
-    __slots__ = ("any_case", "numbers")
-
-    def __init__(self, words: list[str], any_case: bool) -> None:
-        self.numbers = {word: number for number, word in enumerate(words)}
-        self.any_case = any_case
 
 
 class Window:
@@ -183,40 +155,3 @@ class Window:
         index = found.end() if found else self.pos - self.base
         self.pos = self.base + index
         return self.view[index] if index < limit else ""
-
-
-class _Unfrozen:
-    """Has the layout of `Text`. Filling one and changing its class beats a frozen `__init__`."""
-
-    __slots__ = ("text", "tag")  # noqa: RUF023
-
-
-class Gate:
-    """The way in to a window: one caller at a time, and a short cut for plain text."""
-
-    __slots__ = ("_busy", "_window")
-    _busy: bool
-    _window: Window
-
-    def _enter(self) -> None:
-        if getattr(self, "_busy", False):
-            raise in_use()
-        self._busy = True
-
-    def _leave(self) -> None:
-        self._busy = False
-
-    def _skim(self, chunk: object) -> list[Event] | None:
-        """Return the events for a chunk that needs no scan, or None if it does."""
-        window = self._window
-        if type(chunk) is not str:
-            return None
-        if not window.calm:
-            return [] if window.absorbs(chunk) else None
-        if not window.passes(chunk):
-            return None
-        event: Any = _Unfrozen()
-        event.text = chunk
-        event.tag = window.tag
-        event.__class__ = Text
-        return [event]

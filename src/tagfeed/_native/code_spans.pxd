@@ -1,12 +1,11 @@
 cimport cython
 
-from .window cimport Offset
+from .lookups cimport Offset
 
 cdef Offset _SHORTEST_FENCE
 
 
 @cython.final
-@cython.no_gc
 cdef class CodeSpans:
     cdef bint fences, leading
     cdef Offset span, span_before, fence, run, run_end, lead
@@ -14,5 +13,5 @@ cdef class CodeSpans:
 
     cdef bint hidden(self) noexcept
     cdef bint needs_line_end(self) noexcept
-    cdef mark(self, Py_UCS4 mark, Offset offset, bint line_start)
-    cdef line_end(self, Py_UCS4 last)
+    cdef int mark(self, Py_UCS4 mark, Offset offset, bint line_start) except -1
+    cdef int line_end(self, Py_UCS4 last) except -1

@@ -2,10 +2,10 @@ cimport cython
 
 from . cimport attributes
 from .code_spans cimport CodeSpans
+from .lookups cimport Offset, Stops
 from .nesting cimport Nesting
 from .places cimport Place, Places
 from .scan_angle cimport AngleScanner
-from .window cimport Offset, Stops
 
 cdef Stops _CODE, _CODE_AND_LINES
 cdef dict _NO_ATTRS
@@ -20,18 +20,19 @@ cdef class AngleNesting(Nesting):
     cdef list mentions, readings
     cdef object identity, doubt
 
-    cdef setup(self, Places places)
+    cdef int setup(self, Places places) except -1
+    cdef int clear(self) except -1
 
     @cython.locals(place=Place)
-    cdef begin_inside(self, str tag)
-    cdef advance(self, bint final)
+    cdef int begin_inside(self, str tag) except -1
+    cdef int advance(self, bint final) except -1
     cdef bint streams_text(self) except -1
-    cdef close_all(self)
+    cdef int close_all(self) except -1
 
     @cython.locals(place=Place)
     cdef pending(self)
     cdef inline _on_mark(self)
-    cdef inline _read_inside_broken_tag(self)
+    cdef inline int _read_inside_broken_tag(self) except -1
     cdef inline bint _drops_repeat(self) except -1
 
     @cython.locals(place=Place)
@@ -47,9 +48,9 @@ cdef class AngleNesting(Nesting):
     cdef inline bint _between_quotes(self) except -1
     cdef inline _hold(self, reason)
     cdef inline bint _closer_was_missing(self) except -1
-    cdef inline _read_again(self, doubt, evidence, end)
-    cdef inline _end_at_doubt(self, doubt)
-    cdef inline _consume_tag(self)
-    cdef inline _open(self, Place place, dict attrs, str content)
-    cdef inline _close_to(self, Place outer, str reason)
-    cdef inline _aim(self)
+    cdef inline int _read_again(self, doubt, evidence, end) except -1
+    cdef inline int _end_at_doubt(self, doubt) except -1
+    cdef inline int _consume_tag(self) except -1
+    cdef inline int _open(self, Place place, dict attrs, str content) except -1
+    cdef inline int _close_to(self, Place outer, str reason) except -1
+    cdef inline int _aim(self) except -1

@@ -1,21 +1,30 @@
+from . cimport make
+from .lookups cimport Offset
 from .sink cimport Sink
-from .window cimport Offset, Window
+from .window cimport Window
 
 cdef Offset _FALSE_START
 
 
+cdef class Tables:
+    cdef Nesting spare
+
+
 cdef class Nesting:
+    cdef Tables tables
     cdef Window window
-    cdef Sink sink
+    cdef Sink sink, events
     cdef Offset max_buffer, max_depth
     cdef bint may_repeat
 
-    cdef read(self, str chunk)
-    cdef finish(self)
-    cdef release(self, Offset offset)
-    cdef check_depth(self, Offset depth, str tag)
-    cdef begin_inside(self, str tag)
-    cdef advance(self, bint final)
+    cdef int read(self, str chunk) except -1
+    cdef int finish(self) except -1
+    cdef int retire(self) except -1
+    cdef int release(self, Offset offset) except -1
+    cdef int check_depth(self, Offset depth, str tag) except -1
+    cdef int clear(self) except -1
+    cdef int begin_inside(self, str tag) except -1
+    cdef int advance(self, bint final) except -1
     cdef bint streams_text(self) except -1
-    cdef close_all(self)
+    cdef int close_all(self) except -1
     cdef pending(self)

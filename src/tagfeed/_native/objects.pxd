@@ -1,6 +1,6 @@
 # Quick ways to change references and lists.
 
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 
 cdef extern from "Python.h":
@@ -14,6 +14,8 @@ cdef extern from "Python.h":
     """
     # Without the GIL, nothing is shared between parsers, and lists are changed only under a lock.
     bint REUSE "TAGFEED_REUSE"
+    Py_ssize_t references "Py_REFCNT"(PyObject* instance)
+    PyTypeObject* type_of "Py_TYPE"(PyObject* instance)
     Py_ssize_t list_room(PyObject* items)
     Py_ssize_t list_size "PyList_GET_SIZE"(PyObject* items)
     PyObject* list_item "PyList_GET_ITEM"(PyObject* items, Py_ssize_t index)
@@ -31,6 +33,10 @@ cdef inline void replace(PyObject** place, PyObject* value) noexcept:
 
 # Cython's own `append` and `pop` call into CPython unless a list is over half full.
 
+cdef enum:
+    SMALL_LIST = 32  # Up to this size, `pop` gives no memory back.
+
+
 cdef inline int append(list items, object item) except -1:
     if not REUSE or items is None or list_size(<PyObject*>items) >= list_room(<PyObject*>items):
         items.append(item)
@@ -43,7 +49,7 @@ cdef inline int append(list items, object item) except -1:
 
 
 cdef inline object pop(list items):
-    if not REUSE or not items:
+    if not REUSE or not items or list_room(<PyObject*>items) > SMALL_LIST:
         return items.pop()
     cdef Py_ssize_t size = list_size(<PyObject*>items) - 1
     item = <object>list_item(<PyObject*>items, size)

@@ -1,6 +1,5 @@
-from . cimport make
+from . cimport gate
 from .reading cimport Reading
-from .sink cimport Sink
 
 
 cdef class Parser(Reading):

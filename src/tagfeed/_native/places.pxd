@@ -1,7 +1,8 @@
 cimport cython
 
 from . cimport scan_angle
-from .window cimport Lexicon, Stops
+from .lookups cimport Lexicon, Stops
+from .nesting cimport Tables
 
 
 @cython.final
@@ -16,7 +17,7 @@ cdef class Place:
 
 
 @cython.final
-cdef class Places:
+cdef class Places(Tables):
     cdef bint fences_hide_tags
     cdef Place top
     cdef list every, names

@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
-from .window cimport Offset, Window
+from .lookups cimport Lexicon, Offset, Stops
+from .window cimport Window
 
 cdef enum:
     MID_LINE = 1
@@ -19,7 +20,6 @@ cdef enum Step:
     FOUND  # There is something to report.
 
 
-@cython.final
 @cython.no_gc
 cdef class AngleScanner(Window):
     cdef State state
@@ -32,6 +32,7 @@ cdef class AngleScanner(Window):
     cdef Offset word, angle
     cdef uint32_t quote
 
+    cdef int setup(self, Lexicon lexicon, Stops stops) except -1
     cdef bint next(self, bint final) except -1
 
     cdef inline void seek(self, Offset offset) noexcept:

@@ -4,8 +4,8 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
 from .chars cimport Char
-from .window cimport (
-    BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, Stops, is_a, near, search, skip, spell,
+from .lookups cimport (
+    BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, is_a, near, search, skip, spell,
 )
 
 cdef enum:
@@ -14,15 +14,20 @@ cdef enum:
 cdef Stops IN_QUOTES = Stops("\"'>\r\n")
 
 
-@cython.final
 @cython.no_gc
 cdef class AngleScanner(Window):
     """Reports each stop character. A `<` is reported once it is a tag, or a broken one."""
 
+    cdef int setup(self, Lexicon lexicon, Stops stops) except -1:
+        self.state = TEXT
+        self.attrs = self.content = self.key = None
+        return Window.setup(self, lexicon, stops)
+
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
         cdef Step step
-        self.awaited = None
+        if self.awaited is not None:
+            self.awaited = None
         if self.width == 1:
             step = run(self, <const uint8_t*>self.origin())
         elif self.width == 2:

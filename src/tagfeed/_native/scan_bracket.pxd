@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from .window cimport Offset, Window
+from .lookups cimport Lexicon, Offset, Stops
+from .window cimport Window
 
 cdef enum:
     KNOWN = 1
@@ -22,7 +23,6 @@ cdef enum Step:
     FOUND  # There is something to report.
 
 
-@cython.final
 @cython.no_gc
 cdef class BracketScanner(Window):
     cdef State state
@@ -35,6 +35,7 @@ cdef class BracketScanner(Window):
     cdef Offset word_start, word_end, colon, quote, strings
     cdef bint glued, literal
 
+    cdef int setup(self, Lexicon lexicon, Stops stops) except -1
     cdef bint next(self, bint final) except -1
 
     cdef inline void seek(self, Offset offset) noexcept:

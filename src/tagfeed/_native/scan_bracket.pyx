@@ -4,9 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .chars cimport Char
-from .window cimport (
-    BLANK, DIGIT, LETTER, NAME_MARK, STOP, Lexicon, Stops, entry, is_a, near, search, skip, spell,
-)
+from .lookups cimport BLANK, DIGIT, LETTER, NAME_MARK, STOP, entry, is_a, near, search, skip, spell
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK
@@ -17,14 +15,19 @@ cdef Stops IN_WORD = Stops('": \t\n\r\f\v')
 cdef Stops IN_STRING = Stops('"\\')
 
 
-@cython.final
 @cython.no_gc
 cdef class BracketScanner(Window):
     """Reports each stop character. A `[` is reported once it is known to be a tag, or not."""
 
+    cdef int setup(self, Lexicon lexicon, Stops stops) except -1:
+        self.state = TEXT
+        self.raw = False
+        return Window.setup(self, lexicon, stops)
+
     cdef bint next(self, bint final) except -1:
         """Scan to the next thing to report. Return False if the input ran out first."""
-        self.awaited = None
+        if self.awaited is not None:
+            self.awaited = None
         if self.width == 1:
             return run(self, <const uint8_t*>self.origin(), final)
         if self.width == 2:

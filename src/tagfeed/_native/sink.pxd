@@ -1,12 +1,12 @@
 from . cimport make
-from .window cimport Offset
+from .lookups cimport Offset
 
 
 cdef class Sink:
     cdef list made
 
     cdef list take(self)
-    cdef add(self, item)
+    cdef int add(self, item) except -1
     cdef text(self, str text, tag)
     cdef open(self, str tag, dict attrs, str content, Offset offset)
     cdef leaf(self, str tag, dict attrs, str content, Offset offset)

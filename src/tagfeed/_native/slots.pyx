@@ -7,7 +7,7 @@ costs more than making it. So an adopted class gets a destructor that knows its 
 
 from cpython.object cimport destructor
 
-from .objects cimport REUSE, replace
+from .objects cimport REUSE, type_of
 
 from types import MemberDescriptorType
 
@@ -23,8 +23,8 @@ cdef extern from "Python.h":
     Py_ssize_t slot_offset(object descriptor)
     void in_trashcan(PyObject* instance, destructor dealloc, destructor body)
     void PyObject_GC_UnTrack(void* instance)
-    PyTypeObject* type_of "Py_TYPE"(PyObject* instance)
     void release "Py_DECREF"(PyObject* instance)
+    void release_if_set "Py_XDECREF"(PyObject* instance)
 
 cdef enum:
     MOST_CLASSES = 5
@@ -79,7 +79,7 @@ cdef inline void free(PyObject* instance) noexcept:
     cdef Layout* layout = layout_of(cls)
     cdef int index
     for index in range(layout.size):
-        replace(slot(layout, instance, index), NULL)
+        release_if_set(slot(layout, instance, index)[0])
     if cls == layout.type and layout.kept < KEPT:
         layout.freed[layout.kept] = instance
         layout.kept += 1

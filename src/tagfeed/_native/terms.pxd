@@ -1,7 +1,8 @@
 cimport cython
 
 from . cimport scan_bracket
-from .window cimport Lexicon
+from .lookups cimport Lexicon
+from .nesting cimport Tables
 
 
 @cython.final
@@ -26,7 +27,7 @@ cdef class Term:
 
 
 @cython.final
-cdef class Terms:
+cdef class Terms(Tables):
     cdef frozenset keys
     cdef Lexicon lexicon
     cdef Term unknown

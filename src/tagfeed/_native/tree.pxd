@@ -1,6 +1,7 @@
 from . cimport make, reading
+from .gate cimport Gate
+from .lookups cimport Offset
 from .sink cimport Sink
-from .window cimport Gate, Offset
 
 
 cdef class TreeSink(Sink):

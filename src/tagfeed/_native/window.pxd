@@ -1,62 +1,11 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uintptr_t
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
 from . cimport chars
-from .chars cimport Char
-
-ctypedef long long Offset
-
-# Classes of ASCII characters.
-cdef enum:
-    BLANK = 1
-    LETTER = 2
-    DIGIT = 4
-    NAME_MARK = 8  # _ and -
-    NAME_SEPARATOR = 16  # : and .
-    INDENT = 32
-    STOP = 64  # Only in the table of a `Stops`.
+from .lookups cimport INDENT, STOP, Lexicon, Offset, Stops
 
 cdef enum:
-    STRIDE = 8  # Characters that are tested with one branch.
-    COLUMNS = 67  # One for each character of a name, and one for all others.
-
-# Tables have a last entry, always 0, for all the wide characters. A branch there would often be
-# mispredicted in mixed scripts.
-cdef enum:
-    WIDE = 256
-    ENTRIES = 257
-
-cdef uint8_t CLASSES[ENTRIES]
-
-
-cdef inline uint32_t entry(uint32_t char) noexcept:
-    return min(char, <uint32_t>WIDE)
-
-
-cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
-    return CLASSES[entry(char)] & classes
-
-
-@cython.final
-cdef class Stops:
-    cdef uint8_t table[ENTRIES]
-    cdef uint8_t only
-    cdef bint has_names
-    # A name sets one bit under its first character, and the same bit under its second.
-    cdef uint32_t first[ENTRIES]
-    cdef uint32_t second[ENTRIES]
-
-
-cdef struct Cell:
-    int32_t column
-    int32_t state
-
-
-@cython.final
-cdef class Lexicon:
-    cdef Cell* cells
-    cdef int32_t* numbers
-    cdef uint8_t columns[ENTRIES]
+    TOKEN = 8  # The most characters in a chunk that is taken for one token.
 
 
 @cython.no_gc
@@ -101,88 +50,21 @@ cdef class Window:
         return <const void*>(<uintptr_t>self.view - <uintptr_t>self.base * self.width)
 
 
-cdef class Gate:
-    cdef bint _busy
-    cdef Window _window
-
-    cdef int _refuse(self) except -1
-    cdef list _skim(self, object chunk)
-
-    cdef inline int _enter(self) except -1:
-        cdef bint busy
-        with cython.critical_section(self):
-            busy = self._busy
-            self._busy = True
-        return self._refuse() if busy else 0
-
-    cdef inline void _leave(self) noexcept:
-        with cython.critical_section(self):
-            self._busy = False
+cdef inline bint passes_token(Window window, const uint8_t* chunk, Py_ssize_t count) noexcept:
+    # The commonest case of `passes`, with no branch that depends on the characters.
+    cdef Py_ssize_t index
+    cdef uint32_t char = 0, solid = window.solid, classes, seen = 0
+    for index in range(count):
+        char = chunk[index]
+        classes = window.stops.table[char]
+        seen |= classes
+        solid = solid if classes & INDENT else char
+    if seen & STOP:
+        return False
+    step_over(window, count, char, solid)
+    return True
 
 
-# The scanners' loops, each compiled once for each width. They move from `pos`, at most to `stop`.
-
-cdef inline Offset skip(const Char* text, Offset pos, Offset stop, uint8_t classes) noexcept:
-    while pos < stop and is_a(text[pos], classes):
-        pos += 1
-    return pos
-
-
-cdef inline Offset spell(
-    const Char* text, Offset pos, Offset stop, uint8_t classes, Lexicon lexicon, int32_t* prefix
-) noexcept:
-    # Like `skip`, and it also follows the run through the lexicon.
-    cdef int32_t state = prefix[0], column
-    cdef Cell* cells = lexicon.cells
-    while state and pos < stop and is_a(text[pos], classes):
-        column = lexicon.columns[<uint8_t>text[pos]]
-        state = cells[state + column].state if cells[state + column].column == column else 0
-        pos += 1
-    prefix[0] = state
-    return pos
-
-
-cdef inline Offset near(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
-    # For a stop that is likely to come soon.
-    while pos < stop and not stops.table[entry(text[pos])] & STOP:
-        pos += 1
-    return pos
-
-
-cdef inline Offset far(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
-    # A stride looks only at low bytes, so a wide character can raise a false alarm.
-    cdef uint8_t seen
-    cdef Offset index, end
-    while stop - pos >= STRIDE:
-        seen, end = 0, pos + STRIDE
-        for index in range(STRIDE):
-            seen |= stops.table[<uint8_t>text[pos + index]]
-        pos = near(text, pos, end, stops) if seen & STOP else end
-        if pos < end:
-            return pos
-    return near(text, pos, stop, stops)
-
-
-cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
-    while True:
-        if not stops.only:
-            pos = far(text, pos, stop, stops)
-        elif stop - pos > STRIDE and text[pos] != stops.only:
-            pos += chars.count_before(text + pos, <Py_ssize_t>(stop - pos), stops.only)
-        else:
-            pos = near(text, pos, stop, stops)
-        if pos >= stop or not stops.has_names or counts(text, pos, stop, stops):
-            return pos
-        pos += 1
-
-
-cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
-    if text[pos] != c"<" or pos + 1 == stop:
-        return True
-    pos += 1 + (text[pos + 1] == c"/")
-    if pos == stop:
-        return True
-    cdef uint32_t names = stops.first[entry(text[pos])]
-    if pos + 1 < stop:
-        names &= stops.second[entry(text[pos + 1])]
-    return names != 0
+cdef inline void step_over(Window window, Py_ssize_t count, uint32_t last, uint32_t solid) noexcept:
+    window.base = window.end = window.end + count
+    window.last, window.solid = <Py_UCS4>last, <Py_UCS4>solid

@@ -4,114 +4,21 @@ Every offset counts characters from the start of the stream.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject
 from libc.stdint cimport uint16_t
-from libc.string cimport memcpy, memmove
+from libc.string cimport memmove
 
-from . cimport chars, make
+from . cimport chars
+from .chars cimport Char
+from .lookups cimport is_a, near, search
 from .objects cimport REUSE, replace
 
-from string import ascii_letters, digits
-
-from tagfeed._errors import in_use
-
 cdef enum:
-    SMALL_BUFFER = 192  # The least that is allocated, in bytes. One of this size is kept.
-    TOKEN = 8  # The most characters in a chunk that is taken for one token.
+    SMALL_BUFFER = 128  # The least that is allocated, in bytes. One of this size is kept.
     KEYS = 256
     LONGEST_KEY = 15
     SLACK = 8  # A larger buffer shrinks once it is this many times what it holds.
-
-cdef str NAME_CHARACTERS = ascii_letters + digits + "_-:."
-
-for members, bit in [
-    (" \t\n\r\f\v", BLANK),
-    (" \t\r", INDENT),
-    (ascii_letters, LETTER),
-    (digits, DIGIT),
-    ("_-", NAME_MARK),
-    (":.", NAME_SEPARATOR),
-]:
-    for member in members:
-        CLASSES[ord(member)] |= bit
-
-
-@cython.final
-cdef class Stops:
-    """The ASCII characters at which a scan stops.
-
-    With `names`, it does not stop at a `<` that can be seen to begin none of them.
-    """
-
-    def __cinit__(self, str characters not None, names=()):
-        cdef uint8_t char
-        cdef uint32_t bit
-        memcpy(self.table, CLASSES, ENTRIES)
-        for char in characters.encode("ascii"):
-            self.table[char] |= STOP
-            self.only = char if len(characters) == 1 else 0
-        for number, name in enumerate(names):
-            self.has_names = True
-            bit = 1 << (number % 31)
-            for char in (name[0].lower() + name[0].upper()).encode("ascii"):
-                self.first[char] |= bit
-            for index in (name[1:2].lower() + name[1:2].upper()).encode("ascii") or range(ENTRIES):
-                self.second[<int>index] |= bit
-
-
-@cython.final
-cdef class Lexicon:
-    """Numbers a list of ASCII words.
-
-    It is a table with a row for each prefix and a column for each character, so a step is one
-    load. The rows are nearly empty, so they are laid over one another to stay in the cache: a
-    state is where its row begins, and each cell says which column it belongs to. State 0 is the
-    dead end, and 1 the start.
-    """
-
-    def __cinit__(self, list words not None, bint any_case):
-        cdef Py_ssize_t index
-        for each in NAME_CHARACTERS:
-            self.columns[ord(each)] = 1 + NAME_CHARACTERS.index(each.lower() if any_case else each)
-        rows = {"": {}}
-        for word in words:
-            for index in range(len(word)):
-                column = self.columns[entry(ord(word[index]))]
-                rows.setdefault(word[:index], {})[column] = word[:index + 1]
-            rows.setdefault(word, {})
-        states = overlay(rows)
-        cdef Py_ssize_t size = max(states.values()) + COLUMNS
-        self.cells = <Cell*>PyMem_Calloc(size, sizeof(Cell))
-        self.numbers = <int32_t*>PyMem_Malloc(size * sizeof(int32_t))
-        if self.cells == NULL or self.numbers == NULL:
-            raise MemoryError
-        for index in range(size):
-            self.numbers[index] = -1
-        for prefix, row in rows.items():
-            for column, longer in row.items():
-                index = states[prefix] + column
-                self.cells[index] = Cell(column, states[longer])
-        for number, word in enumerate(words):
-            self.numbers[<Py_ssize_t>states[word]] = number
-
-    def __dealloc__(self):
-        PyMem_Free(self.cells)
-        PyMem_Free(self.numbers)
-
-
-cdef dict overlay(dict rows):
-    """Give each row a start of its own, at which none of its cells is taken."""
-    cdef dict states = {}
-    cdef set taken = set()
-    cdef Py_ssize_t state = 0
-    for prefix, row in rows.items():
-        state += 1
-        while any([state + column in taken for column in row]):
-            state += 1
-        taken.update([state + column for column in row])
-        states[prefix] = state
-    return states
 
 
 @cython.no_gc
@@ -127,13 +34,15 @@ cdef class Window:
 
     def __dealloc__(self):
         PyMem_Free(self.buffer)
-        make.drop_spares()
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1:
         self.lexicon = lexicon
         self.stops = stops
+        self.start = self.pos = self.stop = self.end = self.base = self.at = self.reach = 0
         self.width = 1
         self.last = self.solid = "\n"
+        self.calm = False
+        self.tag = self.awaited = None
         return 0
 
     cdef bint passes(self, str chunk) noexcept:
@@ -260,26 +169,6 @@ cdef inline bint passes(Window window, const Char* chunk, Py_ssize_t count) noex
     return True
 
 
-cdef inline bint passes_token(Window window, const uint8_t* chunk, Py_ssize_t count) noexcept:
-    """The commonest case of `passes`, with no branch that depends on the characters."""
-    cdef Py_ssize_t index
-    cdef uint32_t char = 0, solid = window.solid, classes, seen = 0
-    for index in range(count):
-        char = chunk[index]
-        classes = window.stops.table[char]
-        seen |= classes
-        solid = solid if classes & INDENT else char
-    if seen & STOP:
-        return False
-    step_over(window, count, char, solid)
-    return True
-
-
-cdef inline void step_over(Window window, Py_ssize_t count, uint32_t last, uint32_t solid) noexcept:
-    window.base = window.end = window.end + count
-    window.last, window.solid = <Py_UCS4>last, <Py_UCS4>solid
-
-
 cdef inline bint absorbs(Window window, str chunk, const Char* data, Py_ssize_t count) except -1:
     if near(data, 0, count, window.awaited) < count:
         return False
@@ -345,33 +234,3 @@ cdef inline str interned(Window window, const Char* text, Offset start, Offset e
     if chars.is_ascii(key):
         replace(place, <PyObject*>key)
     return key
-
-
-cdef class Gate:
-    """The way in to a window: one caller at a time, and a short cut for plain text.
-
-    A critical section alone would not do: it is suspended whenever Python code runs, and the
-    GIL is handed over at the same moments.
-    """
-
-    cdef int _refuse(self) except -1:
-        raise in_use()
-
-    cdef list _skim(self, object chunk):
-        """Return the events for a chunk that needs no scan, or None if it does."""
-        if type(chunk) is not str:
-            return None
-        cdef Py_ssize_t count = chars.length_of(chunk)
-        with cython.critical_section(self):
-            if self._busy or self._window is None:
-                return None
-            if not self._window.calm:
-                return make.no_events() if self._window.absorbs(<str>chunk) else None
-            if not (
-                0 < count <= TOKEN
-                and chars.width_of(chunk) == 1
-                and passes_token(self._window, <const uint8_t*>chars.data_of(chunk), count)
-            ) and not self._window.passes(<str>chunk):
-                return None
-            tag = self._window.tag
-        return make.only_text(chunk, tag)

@@ -1,9 +1,9 @@
 cimport cython
 
+from .lookups cimport Offset
 from .scan_bracket cimport BracketScanner
 from .sink cimport Sink
 from .terms cimport Term, Terms
-from .window cimport Offset
 
 
 @cython.locals(

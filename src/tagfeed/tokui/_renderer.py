@@ -13,10 +13,10 @@ from tagfeed.tokui._registry import REGISTERED, Component
 from tagfeed.tokui._walk import walk
 
 from .._core import reading
+from .._core.gate import Gate
 from .._core.sink import Sink
 from .._core.streams import adrive, drive
 from .._core.tree import TreeSink, parse
-from .._core.window import Gate
 from ._element import Element, escape
 
 MAX_CONTENT = 4 * 1_048_576

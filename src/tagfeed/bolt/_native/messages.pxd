@@ -1,7 +1,7 @@
 cimport cython
 
-from .reader cimport ActionSink
 from ..._native.reading cimport Reading
+from .reader cimport ActionSink
 
 
 @cython.final

@@ -1,6 +1,6 @@
 from ..._native cimport attributes
+from ..._native.lookups cimport Offset
 from ..._native.sink cimport Sink
-from ..._native.window cimport Offset
 from .draft cimport Draft
 
 cdef Py_ssize_t _PIECES_PER_BLOCK

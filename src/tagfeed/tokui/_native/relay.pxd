@@ -1,6 +1,6 @@
 cimport cython
 
-from ..._native.window cimport Offset
+from ..._native.lookups cimport Offset
 from .writer cimport Writer
 
 cdef str _BLANKS

@@ -2,9 +2,10 @@ from .element cimport Element
 cimport cython
 
 from ..._native cimport reading
+from ..._native.gate cimport Gate
+from ..._native.lookups cimport Offset
 from ..._native.sink cimport Sink
 from ..._native.tree cimport TreeSink
-from ..._native.window cimport Gate, Offset
 
 
 cdef class HtmlSink(Sink):

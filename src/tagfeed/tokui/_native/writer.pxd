@@ -1,9 +1,9 @@
 cimport cython
 
 from ..._native cimport reading
+from ..._native.lookups cimport Offset
 from ..._native.sink cimport Sink
 from ..._native.terms cimport Term, Terms
-from ..._native.window cimport Offset
 
 cdef str _BLANKS
 

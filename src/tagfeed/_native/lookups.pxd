@@ -1,0 +1,130 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+from . cimport chars
+from .chars cimport Char
+
+ctypedef long long Offset
+
+# Classes of ASCII characters.
+cdef enum:
+    BLANK = 1
+    LETTER = 2
+    DIGIT = 4
+    NAME_MARK = 8  # _ and -
+    NAME_SEPARATOR = 16  # : and .
+    INDENT = 32
+    STOP = 64  # Only in the table of a `Stops`.
+
+cdef enum:
+    STRIDE = 8  # Characters that are tested with one branch.
+    OTHER = 67  # The column after those of the characters of a name.
+
+# Tables have a last entry, always 0, for all the wide characters. A branch there would often be
+# mispredicted in mixed scripts.
+cdef enum:
+    WIDE = 256
+    ENTRIES = 257
+
+cdef uint8_t CLASSES[ENTRIES]
+
+
+cdef inline uint32_t entry(uint32_t char) noexcept:
+    return min(char, <uint32_t>WIDE)
+
+
+cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
+    return CLASSES[entry(char)] & classes
+
+
+@cython.final
+cdef class Stops:
+    cdef uint8_t table[ENTRIES]
+    cdef uint8_t only
+    cdef bint has_names
+    # A name sets one bit under its first character, and the same bit under its second.
+    cdef uint32_t first[ENTRIES]
+    cdef uint32_t second[ENTRIES]
+
+
+cdef struct Cell:
+    int32_t column
+    int32_t state
+
+
+@cython.final
+cdef class Lexicon:
+    cdef Cell* cells
+    cdef int32_t* numbers
+    cdef uint8_t columns[ENTRIES]
+
+
+# The scanners' loops, each compiled once for each width. They move from `pos`, at most to `stop`.
+
+cdef inline Offset skip(const Char* text, Offset pos, Offset stop, uint8_t classes) noexcept:
+    while pos < stop and is_a(text[pos], classes):
+        pos += 1
+    return pos
+
+
+cdef inline Offset spell(
+    const Char* text, Offset pos, Offset stop, uint8_t classes, Lexicon lexicon, int32_t* prefix
+) noexcept:
+    # Follow a run through the lexicon, until the run ends or `prefix` reaches the dead end.
+    cdef int32_t state = prefix[0], column
+    cdef Cell* cells = lexicon.cells
+    while pos < stop:
+        column = lexicon.columns[entry(text[pos])]
+        if cells[state + column].column != column:
+            state = 0 if is_a(text[pos], classes) else state
+            break
+        state = cells[state + column].state
+        pos += 1
+    prefix[0] = state
+    return pos
+
+
+cdef inline Offset near(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    # For a stop that is likely to come soon.
+    while pos < stop and not stops.table[entry(text[pos])] & STOP:
+        pos += 1
+    return pos
+
+
+cdef inline Offset far(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    # A stride looks only at low bytes, so a wide character can raise a false alarm.
+    cdef uint8_t seen
+    cdef Offset index, end
+    while stop - pos >= STRIDE:
+        seen, end = 0, pos + STRIDE
+        for index in range(STRIDE):
+            seen |= stops.table[<uint8_t>text[pos + index]]
+        pos = near(text, pos, end, stops) if seen & STOP else end
+        if pos < end:
+            return pos
+    return near(text, pos, stop, stops)
+
+
+cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    while True:
+        if not stops.only:
+            pos = far(text, pos, stop, stops)
+        elif stop - pos > STRIDE and text[pos] != stops.only:
+            pos += chars.count_before(text + pos, <Py_ssize_t>(stop - pos), stops.only)
+        else:
+            pos = near(text, pos, stop, stops)
+        if pos >= stop or not stops.has_names or counts(text, pos, stop, stops):
+            return pos
+        pos += 1
+
+
+cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    if text[pos] != c"<" or pos + 1 == stop:
+        return True
+    pos += 1 + (text[pos + 1] == c"/")
+    if pos == stop:
+        return True
+    cdef uint32_t names = stops.first[entry(text[pos])]
+    if pos + 1 < stop:
+        names &= stops.second[entry(text[pos + 1])]
+    return names != 0
