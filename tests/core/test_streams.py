@@ -129,3 +129,11 @@ def test_the_wrong_kind_of_stream_is_named(engine):
         engine.events(AsyncSource(Source()), CALLS)
     with pytest.raises(TypeError, match="not asynchronous"):
         engine.aevents(["a"], CALLS)
+
+
+def test_a_limit_error_from_the_source_is_not_taken_for_the_streams_own(read):
+    error, seen = LimitError("the source's", "max_depth"), []
+    error.events = ["its own"]
+    with pytest.raises(LimitError) as caught:
+        read(Source("<think>a</th", error), seen)
+    assert (log(seen), caught.value.events) == ("<think 'a</th' /think:truncated", ["its own"])

@@ -107,6 +107,7 @@ class Reading(Gate):
         self._nesting = nesting
         self._window = nesting.window
         self._decoder: codecs.IncrementalDecoder | None = None
+        self._position = 0  # How many characters had come by the end of the last `_read`.
         self._ended = False
         self._plain = True  # It has neither ended nor failed, and the last chunk was not bytes.
         self._skims = sink is None  # A Parser tries the short cuts before it gets here.
@@ -183,6 +184,7 @@ class Reading(Gate):
 
     def _take(self, final: bool) -> list[Any] | None:
         made = self._nesting.sink.take()
+        self._position = self._window.end
         if final:
             self._end()
         elif not self._plain:

@@ -18,7 +18,7 @@ cdef enum:
 
 cdef enum:
     STRIDE = 8  # Characters that are tested with one branch.
-    OTHER = 67  # The column after those of the characters of a name.
+    COLUMNS = 67  # One for each character of a name, and one for all others.
 
 # Tables have a last entry, always 0, for all the wide characters. A branch there would often be
 # mispredicted in mixed scripts.
@@ -70,15 +70,12 @@ cdef inline Offset skip(const Char* text, Offset pos, Offset stop, uint8_t class
 cdef inline Offset spell(
     const Char* text, Offset pos, Offset stop, uint8_t classes, Lexicon lexicon, int32_t* prefix
 ) noexcept:
-    # Follow a run through the lexicon, until the run ends or `prefix` reaches the dead end.
+    # Like `skip`, and it also follows the run through the lexicon.
     cdef int32_t state = prefix[0], column
     cdef Cell* cells = lexicon.cells
-    while pos < stop:
-        column = lexicon.columns[entry(text[pos])]
-        if cells[state + column].column != column:
-            state = 0 if is_a(text[pos], classes) else state
-            break
-        state = cells[state + column].state
+    while pos < stop and is_a(text[pos], classes):
+        column = lexicon.columns[<uint8_t>text[pos]]
+        state = cells[state + column].state if cells[state + column].column == column else 0
         pos += 1
     prefix[0] = state
     return pos

@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from string import ascii_letters, digits
 
@@ -55,7 +55,6 @@ cdef class Lexicon:
 
     def __cinit__(self, list words not None, bint any_case):
         cdef Py_ssize_t index
-        memset(self.columns, OTHER, ENTRIES)
         for each in NAME_CHARACTERS:
             self.columns[ord(each)] = 1 + NAME_CHARACTERS.index(each.lower() if any_case else each)
         rows = {"": {}}
@@ -65,7 +64,7 @@ cdef class Lexicon:
                 rows.setdefault(word[:index], {})[column] = word[:index + 1]
             rows.setdefault(word, {})
         states = overlay(rows)
-        cdef Py_ssize_t size = max(states.values()) + OTHER + 1
+        cdef Py_ssize_t size = max(states.values()) + COLUMNS
         self.cells = <Cell*>PyMem_Calloc(size, sizeof(Cell))
         self.numbers = <int32_t*>PyMem_Malloc(size * sizeof(int32_t))
         if self.cells == NULL or self.numbers == NULL:

@@ -1,3 +1,4 @@
+# The shared modules use these three names through `make`, as they do with its twin.
 from .objects cimport REUSE, append, pop
 from .slots cimport Layout
 

@@ -1,7 +1,7 @@
 cimport cython
 
 from .gate cimport Gate
-from .lookups cimport Lexicon, Stops
+from .lookups cimport Lexicon, Offset, Stops
 from .nest_angle cimport AngleNesting
 from .nest_bracket cimport BracketNesting
 from .nesting cimport Nesting, Tables
@@ -17,6 +17,7 @@ cdef object AngleDialect, BracketDialect, MAX_BUFFER, MAX_DEPTH
 cdef class Reading(Gate):
     cdef Nesting _nesting
     cdef object _dialect, _inside, _max_buffer, _max_depth, _decoder, _failure
+    cdef Offset _position
     cdef bint _ended, _plain, _skims
 
     cdef _begin(self, dialect, Sink sink, inside, max_buffer, max_depth)

@@ -84,7 +84,7 @@ cdef inline Step text(AngleScanner scan, const Char* view) noexcept:
 
 cdef inline Step name(AngleScanner scan, const Char* view) except ERROR:
     scan.pos = spell(view, scan.pos, scan.stop, IN_NAME, scan.lexicon, &scan.prefix)
-    cdef bint whole = scan.prefix and scan.pos < scan.stop
+    cdef bint whole = scan.pos < scan.stop
     cdef uint32_t char = view[scan.pos] if whole else 0
     if char == c"/" and scan.pos == scan.at + 1:
         scan.closing = True

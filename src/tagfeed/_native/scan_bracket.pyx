@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .chars cimport Char
-from .lookups cimport BLANK, DIGIT, LETTER, NAME_MARK, STOP, entry, is_a, near, search, skip, spell
+from .lookups cimport BLANK, DIGIT, LETTER, NAME_MARK, STOP, entry, is_a, near, search, spell
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK
@@ -50,10 +50,10 @@ cdef class BracketScanner(Window):
 
     cdef bint next_word(self) noexcept:
         if self.width == 1:
-            return next_word(self, <const uint8_t*>self.origin())
+            return word_at_width(self, <const uint8_t*>self.origin())
         if self.width == 2:
-            return next_word(self, <const uint16_t*>self.origin())
-        return next_word(self, <const uint32_t*>self.origin())
+            return word_at_width(self, <const uint16_t*>self.origin())
+        return word_at_width(self, <const uint32_t*>self.origin())
 
 
 cdef inline bint run(BracketScanner scan, const Char* view, bint final) except -1:
@@ -257,14 +257,14 @@ cdef inline Step report(BracketScanner scan, bint is_tag, Offset offset) noexcep
     return FOUND
 
 
-cdef inline bint next_word(BracketScanner scan, const Char* view) noexcept:
+cdef inline bint word_at_width(BracketScanner scan, const Char* view) noexcept:
     cdef Offset limit = scan.words_end
     cdef Offset start = after_blanks(view, scan.word_end, limit)
     cdef Offset opened = -1, closed = -1
     cdef int32_t prefix = 1
     if start == limit:
         return False
-    cdef Offset end = after_name(view, start, limit, scan.lexicon, &prefix)
+    cdef Offset end = spell(view, start, limit, IN_NAME, scan.lexicon, &prefix)
     scan.word_start = start
     scan.colon = scan.quote = scan.word = -1
     scan.strings = 0
@@ -276,7 +276,7 @@ cdef inline bint next_word(BracketScanner scan, const Char* view) noexcept:
         scan.colon = end
         end += 1
     while True:
-        while end < limit and not (IN_WORD.table[entry(view[end])] & STOP or is_wide_space(view[end])):
+        while end < limit and not matters_in_word(view[end]):
             end += 1
         if end == limit or is_blank(view[end]):
             break
@@ -296,12 +296,12 @@ cdef inline bint next_word(BracketScanner scan, const Char* view) noexcept:
     return True
 
 
-cdef inline bint is_wide_space(uint32_t char) noexcept:
-    return char == WIDE_SPACE
+cdef inline bint matters_in_word(uint32_t char) noexcept:
+    return IN_WORD.table[entry(char)] & STOP or char == WIDE_SPACE
 
 
 cdef inline bint is_blank(uint32_t char) noexcept:
-    return is_a(char, BLANK) | is_wide_space(char)
+    return is_a(char, BLANK) | (char == WIDE_SPACE)
 
 
 cdef inline Offset after_blanks(const Char* view, Offset offset, Offset limit) noexcept:
@@ -310,20 +310,13 @@ cdef inline Offset after_blanks(const Char* view, Offset offset, Offset limit) n
     return offset
 
 
-cdef inline Offset after_name(
-    const Char* view, Offset offset, Offset limit, Lexicon lexicon, int32_t* prefix
-) noexcept:
-    offset = spell(view, offset, limit, IN_NAME, lexicon, prefix)
-    return offset if prefix[0] else skip(view, offset, limit, IN_NAME)
-
-
 cdef inline bint skip_blanks(BracketScanner scan, const Char* view) noexcept:
     scan.pos = after_blanks(view, scan.pos, scan.stop)
     return scan.pos < scan.stop
 
 
 cdef inline bint skip_name(BracketScanner scan, const Char* view) noexcept:
-    scan.pos = after_name(view, scan.pos, scan.stop, scan.lexicon, &scan.prefix)
+    scan.pos = spell(view, scan.pos, scan.stop, IN_NAME, scan.lexicon, &scan.prefix)
     return scan.pos < scan.stop
 
 

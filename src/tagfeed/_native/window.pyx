@@ -16,9 +16,9 @@ from .objects cimport REUSE, replace
 
 cdef enum:
     SMALL_BUFFER = 128  # The least that is allocated, in bytes. One of this size is kept.
-    KEYS = 256
-    LONGEST_KEY = 15
     SLACK = 8  # A larger buffer shrinks once it is this many times what it holds.
+    KEYS = 256  # A power of two.
+    LONGEST_KEY = 15
 
 
 @cython.no_gc
@@ -54,22 +54,22 @@ cdef class Window:
         if chars.width_of(chunk) == 1:
             if count <= TOKEN and passes_token(self, <const uint8_t*>data, count):
                 return True
-            return passes(self, <const uint8_t*>data, count)
+            return passes_at_width(self, <const uint8_t*>data, count)
         if chars.width_of(chunk) == 2:
-            return passes(self, <const uint16_t*>data, count)
-        return passes(self, <const uint32_t*>data, count)
+            return passes_at_width(self, <const uint16_t*>data, count)
+        return passes_at_width(self, <const uint32_t*>data, count)
 
     cdef bint absorbs(self, str chunk) except -1:
         """Take in a chunk that only lengthens the tag being read."""
-        cdef Py_ssize_t count = chars.length_of(chunk)
+        cdef Py_ssize_t count = len(chunk)
         cdef const char* data = chars.data_of(chunk)
         if self.awaited is None or self.end + count > self.reach:
             return False
         if chars.width_of(chunk) == 1:
-            return absorbs(self, chunk, <const uint8_t*>data, count)
+            return absorbs_at_width(self, chunk, <const uint8_t*>data, count)
         if chars.width_of(chunk) == 2:
-            return absorbs(self, chunk, <const uint16_t*>data, count)
-        return absorbs(self, chunk, <const uint32_t*>data, count)
+            return absorbs_at_width(self, chunk, <const uint16_t*>data, count)
+        return absorbs_at_width(self, chunk, <const uint32_t*>data, count)
 
     cdef int load(self, str chunk) except -1:
         cdef Py_ssize_t count = len(chunk)
@@ -94,7 +94,7 @@ cdef class Window:
         if self.start != self.base:
             Window._check(self, self.start, self.start)
             self.last = <Py_UCS4>self.read(self.start - 1)
-            self.solid = solid_before(self, self.start)
+            self.solid = last_solid(self, self.start)
             self.view += (self.start - self.base) * self.width
             self.base = self.start
         if held == 0:
@@ -126,15 +126,15 @@ cdef class Window:
         if not REUSE or not 0 < end - start <= LONGEST_KEY:
             return Window.slice(self, start, end)
         if self.width == 1:
-            return interned(self, <const uint8_t*>self.origin(), start, end)
+            return shared_key(self, <const uint8_t*>self.origin(), start, end)
         if self.width == 2:
-            return interned(self, <const uint16_t*>self.origin(), start, end)
-        return interned(self, <const uint32_t*>self.origin(), start, end)
+            return shared_key(self, <const uint16_t*>self.origin(), start, end)
+        return shared_key(self, <const uint32_t*>self.origin(), start, end)
 
     cdef Py_UCS4 solid_before(self, Offset offset) except? 0xFFFFFFFF:
         """Return the last character before `offset` that is not indentation."""
         Window._check(self, offset, offset)
-        return solid_before(self, offset)
+        return last_solid(self, offset)
 
     cdef bint find(self, Stops stops) noexcept:
         """Move to the next stop character, or else to `stop`."""
@@ -151,7 +151,7 @@ cdef int outside(Window window, Offset start, Offset end) except -1:
     raise IndexError(f"{start}:{end} is outside the window {window.base}:{window.end}")
 
 
-cdef inline Py_UCS4 solid_before(Window window, Offset offset) noexcept:
+cdef inline Py_UCS4 last_solid(Window window, Offset offset) noexcept:
     while offset > window.base:
         offset -= 1
         if not is_a(window.read(offset), INDENT):
@@ -159,7 +159,7 @@ cdef inline Py_UCS4 solid_before(Window window, Offset offset) noexcept:
     return window.solid
 
 
-cdef inline bint passes(Window window, const Char* chunk, Py_ssize_t count) noexcept:
+cdef inline bint passes_at_width(Window window, const Char* chunk, Py_ssize_t count) noexcept:
     cdef Py_ssize_t index = count
     if search(chunk, 0, count, window.stops) < count:
         return False
@@ -169,7 +169,9 @@ cdef inline bint passes(Window window, const Char* chunk, Py_ssize_t count) noex
     return True
 
 
-cdef inline bint absorbs(Window window, str chunk, const Char* data, Py_ssize_t count) except -1:
+cdef inline bint absorbs_at_width(
+    Window window, str chunk, const Char* data, Py_ssize_t count
+) except -1:
     if near(data, 0, count, window.awaited) < count:
         return False
     append(window, chunk, data, count)
@@ -218,7 +220,7 @@ cdef int store(Window window, int width, Py_ssize_t room) except -1:
 cdef PyObject* keys[KEYS]
 
 
-cdef inline str interned(Window window, const Char* text, Offset start, Offset end):
+cdef inline str shared_key(Window window, const Char* text, Offset start, Offset end):
     cdef Py_ssize_t index, count = end - start
     text += start
     cdef PyObject** place = &keys[(31 * text[0] + 7 * text[count - 1] + 61 * count) & (KEYS - 1)]

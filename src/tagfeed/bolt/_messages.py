@@ -27,18 +27,14 @@ class Message(Reading):
 
     def __init__(self, message_id: str) -> None:
         self.id = message_id
-        self.position = 0  # How many characters it has been given.
         self.actions = 0
         # What changes is kept in containers, which stay sound if threads share a message.
         self.latest: dict[str, Any] = {}
 
     def new_part(self, text: str) -> str:
-        if len(text) < self.position:
-            raise ValueError(
-                f"message {self.id!r} has become shorter: parse() takes all the text so far, "
-                "and feed() takes deltas"
-            )
-        return text[self.position :]
+        if len(text) < self._position:
+            raise _shorter(self.id)
+        return text[self._position :]
 
     def about(self, action: Action) -> ActionData:
         """Describe the latest action."""
@@ -81,9 +77,7 @@ class StreamingMessageParser:
 
     def parse(self, message_id: str, text_so_far: str) -> str:
         """Read what is new at the end of a message's whole text, and return the new prose."""
-        if not isinstance(text_so_far, str):
-            raise TypeError(f"text_so_far must be a str, not {type(text_so_far).__name__}")
-        text = text_so_far if type(text_so_far) is str else str.__str__(text_so_far)
+        text = text_so_far if type(text_so_far) is str else _plain(text_so_far)
         message = self._message(message_id)
         return self._read(message, message.new_part(text), False)
 
@@ -119,7 +113,6 @@ class StreamingMessageParser:
         except LimitError as error:
             error.events = [self._announce(message, error.events)]
             raise
-        message.position = message._window.end
         return "" if steps is None else self._announce(message, steps)
 
     def _announce(self, message: Message, steps: list[Any]) -> str:
@@ -156,6 +149,19 @@ class StreamingMessageParser:
         if latest["action"].action.type == "file":
             latest["pieces"].append(delta)
             _call(self._on_action_stream, ActionStreamData(latest["action"], latest["pieces"]))
+
+
+def _plain(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"text_so_far must be a str, not {type(text).__name__}")
+    return str.__str__(text)
+
+
+def _shorter(message_id: str) -> ValueError:
+    return ValueError(
+        f"message {message_id!r} has become shorter: parse() takes all the text so far, "
+        "and feed() takes deltas"
+    )
 
 
 def _call(callback: Callable[[Any], object] | None, data: object) -> None:

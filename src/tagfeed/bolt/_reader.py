@@ -33,7 +33,7 @@ class ActionSink(Sink):
     def __init__(
         self, dialect: Dialect, verbatim: bool, max_content: int, detailed: bool, deltas: bool
     ) -> None:
-        super().__init__()
+        self.made = None
         if not isinstance(dialect, AngleDialect) or not dialect.tags[0].children:
             raise TypeError(f"the dialect must be BOLT or bolt.dialect(...), not {dialect!r}")
         self.artifact_tag = dialect.tags[0].name

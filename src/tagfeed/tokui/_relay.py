@@ -25,7 +25,7 @@ class Relay(Writer):
     """A writer whose fragments leave as frames, with text sent before its next tag comes."""
 
     def __init__(self, dialect: BracketDialect, allow: Iterable[str] | None) -> None:
-        super().__init__(dialect, False)
+        Writer.__init__(self, dialect, False)
         self.allowed: set[str] | None = None
         if allow is not None:
             self.allowed = set()

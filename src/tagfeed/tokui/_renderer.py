@@ -32,7 +32,7 @@ class HtmlSink(Sink):
     def __init__(
         self, components: Mapping[str, Component] | None, prefix: str, max_content: int
     ) -> None:
-        super().__init__()
+        self.made = None
         self.components = REGISTERED if components is None else {**REGISTERED, **components}
         self.prefix = prefix
         if max_content is not MAX_CONTENT:

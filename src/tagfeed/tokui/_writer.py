@@ -24,7 +24,7 @@ class Writer(Sink):
     """
 
     def __init__(self, dialect: BracketDialect, strict: bool) -> None:
-        super().__init__()
+        self.made = None
         self.terms = reading.terms_of(dialect)
         self.strict = strict
         self.held = ""  # Text that waits for the next tag.

@@ -7,10 +7,10 @@ from .reader cimport ActionSink
 @cython.final
 cdef class Message(Reading):
     cdef object id
-    cdef Py_ssize_t position, actions
+    cdef Py_ssize_t actions
     cdef dict latest
 
-    cdef str new_part(self, str text)
+    cdef inline str new_part(self, str text)
     cdef about(self, action)
 
 
@@ -22,13 +22,15 @@ cdef class StreamingMessageParser:
     cdef object __weakref__
 
     @cython.locals(message=Message)
-    cdef Message _message(self, message_id)
+    cdef inline Message _message(self, message_id)
     cdef Message _new_message(self, message_id)
-    cdef str _read(self, Message message, chunk, bint final)
+    cdef inline str _read(self, Message message, chunk, bint final)
 
     @cython.locals(kind=str)
     cdef str _announce(self, Message message, list steps)
     cdef _stream(self, dict latest, delta)
 
 
+cdef str _plain(text)
+cdef _shorter(message_id)
 cdef _call(callback, data)
