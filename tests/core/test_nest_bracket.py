@@ -96,3 +96,19 @@ def test_extend_adds_components_and_leaves_the_original(engine):
 def test_tags_after_many_unclosed_ones_are_still_read(engine):
     nodes = engine.parse("[tr [a]" * 40 + "[card][h1 x][/card]", TOKUI)
     assert nodes == [Node("tr", {}, "[a")] * 40 + [Node("card", children=[Node("h1", {}, "x")])]
+
+
+@pytest.mark.parametrize(
+    ("text", "attrs", "content"),
+    [
+        ("[btn open://a]", {}, "open://a"),
+        ("[btn a open::b]", {}, "a open::b"),
+        ("[btn v:sm danger://a]", {"v": "sm"}, "danger://a"),
+        ("[p v:sm muted:]", {"v": "sm"}, "muted:"),
+        ('[btn open"a"]', {}, 'open"a"'),
+        ("[btn open.a]", {}, "open.a"),
+    ],
+)
+def test_a_word_that_only_begins_as_a_boolean_or_variant_is_content(engine, text, attrs, content):
+    (leaf,) = engine.Parser(TOKUI).feed(text)
+    assert (leaf.attrs, leaf.content) == (attrs, content)

@@ -37,7 +37,7 @@ class Gate:
         if type(chunk) is not str:
             return None
         if not window.calm:
-            return [] if window.absorbs(chunk) else None
+            return [] if window.awaited is not None and window.absorbs(chunk) else None
         if not window.passes(chunk):
             return None
         event: Any = _Unfrozen()

@@ -35,7 +35,8 @@ class Nesting:
         while True:
             # The scanner never sees further than one character past what it may hold. So the
             # limit trips at the same character however the stream is cut into chunks.
-            window.stop = min(window.end, window.start + self.max_buffer + 1)
+            furthest = window.start + self.max_buffer + 1
+            window.stop = window.end if window.end < furthest else furthest
             self.advance(False)
             if window.stop - window.start > self.max_buffer:
                 what = f"the text held from character {window.start} is still undecided"

@@ -95,7 +95,7 @@ class AngleScanner(Window):
         if not self.find(self.stops):
             return WAIT
         self.at = self.pos
-        self.mark = self.char(self.pos)
+        self.mark = self.view[self.pos - self.base]
         if self.mark != "<":
             self.pos += 1
             return self._report(False)

@@ -105,7 +105,7 @@ class BracketScanner(Window):
         if not self.find(self.stops):
             return WAIT
         self.at = self.probe = self.pos
-        self.mark = self.char(self.pos)
+        self.mark = self.view[self.pos - self.base]
         if self.mark != "[" or self.raw:
             return self._report(False, self.pos + 1)
         self.closing = self.cut = self.unfinished = False
@@ -114,7 +114,7 @@ class BracketScanner(Window):
     def _bracket(self) -> Step:
         if self.pos == self.stop:
             return WAIT
-        char = self.char(self.pos)
+        char = self.view[self.pos - self.base]
         if char == "/":
             return self._begin(CLOSER, self.pos + 1)
         return self._begin(NAME, self.pos) if _is_letter(char) else self._not_a_tag()
@@ -184,7 +184,7 @@ class BracketScanner(Window):
 
     def _words(self) -> Step:
         while self.find(_IN_TAG):
-            char = self.char(self.pos)
+            char = self.view[self.pos - self.base]
             if char == '"':
                 if not "0" <= self.char_before(self.pos) <= "9":
                     if self.pos + 1 == self.stop:

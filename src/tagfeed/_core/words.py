@@ -25,7 +25,8 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
             if variants is not None and (key == "v" or attrs["v"] != variants[0]):
                 variants = None  # They belonged to a value that has been replaced.
             continue
-        if not scan.strings and (not tag.prose or (start < 0 and len(attrs) > 0)):
+        is_known = scan.word >= 0 and scan.colon < 0  # Before a colon, it is only the key that is.
+        if is_known and (not tag.prose or (start < 0 and len(attrs) > 0)):
             term = terms.every[scan.word]
             if term.variant and start < 0 and term.word in tag.variants and attrs.get("v"):
                 variants = variants or [str(attrs["v"])]

@@ -1,3 +1,5 @@
+cimport cython
+
 from . cimport make
 from .lookups cimport Offset
 from .sink cimport Sink
@@ -17,6 +19,8 @@ cdef class Nesting:
     cdef Offset max_buffer, max_depth
     cdef bint may_repeat
 
+
+    @cython.locals(furthest=Offset)
     cdef int read(self, str chunk) except -1
     cdef int finish(self) except -1
     cdef int retire(self) except -1

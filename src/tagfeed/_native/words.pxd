@@ -7,7 +7,7 @@ from .terms cimport Term, Terms
 
 
 @cython.locals(
-    start=Offset, end=Offset, quoted=bint, one_string=bint,
+    start=Offset, end=Offset, quoted=bint, one_string=bint, is_known=bint,
     pieces=list, variants=list, booleans=list, content=str, term=Term,
 )
 cdef str read(BracketScanner scan, Terms terms, Term tag, dict attrs, Sink sink)
