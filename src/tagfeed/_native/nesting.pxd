@@ -19,7 +19,6 @@ cdef class Nesting:
     cdef Offset max_buffer, max_depth
     cdef bint may_repeat
 
-
     @cython.locals(furthest=Offset)
     cdef int read(self, str chunk) except -1
     cdef int finish(self) except -1
