@@ -53,6 +53,7 @@ SECTIONS = {
         *(Row("Parser(BOLT)", "html.parser", "replies", size) for size in (4, 0)),
         Row("Parser(BOLT)", "str.find parser", "1 MB file", 32),
         Row("Parser(BOLT)", "str.find parser", "10 MB file", 32),
+        Row("Parser(BOLT) of bytes", "Parser(BOLT)", "replies", 4),
         Row("events(BOLT)", "Parser(BOLT)", "replies", 4),
         Row("events(BOLT) of chat dicts", "Parser(BOLT)", "replies", 4),
         Row("aevents(BOLT)", "a bare async generator", "replies", 4),

@@ -115,6 +115,10 @@ def as_json(streams):
     return [[orjson.dumps(tagfeed.parse(text, TOKUI), **options)] for (text,) in streams]
 
 
+def as_bytes(streams):
+    return [[chunk.encode() for chunk in chunks] for chunks in streams]
+
+
 def as_chat_chunks(streams):
     return [[{"choices": [{"delta": {"content": c}}]} for c in chunks] for chunks in streams]
 
@@ -122,6 +126,7 @@ def as_chat_chunks(streams):
 IN_PYTHON = {
     "Parser(BOLT)": feeding(partial(tagfeed.Parser, BOLT)),
     "Parser(BOLT), events kept": keeping,
+    "Parser(BOLT) of bytes": feeding(partial(tagfeed.Parser, BOLT)),
     "Parser(TOKUI)": feeding(partial(tagfeed.Parser, TOKUI)),
     "Parser(think, tool_call)": feeding(partial(tagfeed.Parser, THINK)),
     "pure.Parser(BOLT)": feeding(partial(pure.Parser, BOLT)),
@@ -146,4 +151,8 @@ OPTIONAL = {
     "pydantic-ai, think": pydantic_ai("think", "tool_call"),
     "orjson.loads": lambda: calling(pytest.importorskip("orjson").loads),
 }
-INPUTS = {"orjson.loads": as_json, "events(BOLT) of chat dicts": as_chat_chunks}
+INPUTS = {
+    "orjson.loads": as_json,
+    "events(BOLT) of chat dicts": as_chat_chunks,
+    "Parser(BOLT) of bytes": as_bytes,
+}

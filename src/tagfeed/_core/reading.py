@@ -1,6 +1,6 @@
 """The life of one stream: argument checks, bytes, failure and the end."""
 
-import codecs
+from codecs import utf_8_decode
 from typing import Any
 
 from tagfeed._dialects.angle import AngleDialect
@@ -106,11 +106,11 @@ class Reading(Gate):
         self._inside, self._max_buffer, self._max_depth = inside, max_buffer, max_depth
         self._nesting = nesting
         self._window = nesting.window
-        self._decoder: codecs.IncrementalDecoder | None = None
+        self._cut = b""  # The start of a character, from the end of the last chunk of bytes.
         self._position = 0  # How many characters had come by the end of the last `_read`.
         self._ended = False
-        self._plain = True  # It has neither ended nor failed, and the last chunk was not bytes.
-        self._skims = sink is None  # A Parser tries the short cuts before it gets here.
+        self._plain = True  # It has neither ended nor failed, and no character is cut.
+        self._skims = sink is None  # A Parser tries the short cuts for a str before it gets here.
         self._failure: tuple[str, str] | None = None  # A message, and the limit if it was one.
         self._leave()
 
@@ -120,14 +120,15 @@ class Reading(Gate):
     def _read(self, chunk: Any, final: bool) -> list[Any] | None:
         self._enter()
         try:
-            after_cut = False
+            after_cut, skimmed = False, self._skims
             if not self._plain or type(chunk) is not str:
                 if self._is_over(final):
                     return None
+                skimmed = False
                 after_cut = isinstance(chunk, str) and self._drop_cut_character()
                 chunk = str.__str__(chunk) if isinstance(chunk, str) else self._decode(chunk)
             try:
-                self._scan(chunk, after_cut, final)
+                self._scan(chunk, after_cut, skimmed, final)
             except BaseException as error:
                 self._fail(error)
                 raise
@@ -158,21 +159,22 @@ class Reading(Gate):
                 f"a chunk must be str or bytes, not {type(chunk).__name__}; "
                 "tagfeed.events() reads the chunks of an SDK"
             )
-        if self._decoder is None:
-            self._plain = False
-            self._decoder = codecs.getincrementaldecoder("utf-8")()
-        return self._decoder.decode(chunk)
+        data = self._cut + chunk
+        text, used = utf_8_decode(data)
+        self._cut = data[used:]
+        self._plain = len(self._cut) == 0
+        return text
 
     def _drop_cut_character(self) -> bool:
         """Stop reading bytes, and say whether they ended in the middle of a character."""
-        decoder = self._decoder
-        self._decoder, self._plain = None, True
-        return decoder is not None and bool(decoder.getstate()[0])
+        was_cut = len(self._cut) > 0
+        self._cut, self._plain = b"", True
+        return was_cut
 
-    def _scan(self, text: str, after_cut: bool, final: bool) -> None:
+    def _scan(self, text: str, after_cut: bool, skimmed: bool, final: bool) -> None:
         if after_cut:
             self._replace_cut_character()
-        if self._skims and len(text) > 0:
+        if skimmed and len(text) > 0:
             self._nesting.read(text)
         elif self._window.passes(text):
             self._nesting.sink.text(text, self._window.tag)

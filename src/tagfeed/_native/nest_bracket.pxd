@@ -35,7 +35,7 @@ cdef class BracketNesting(Nesting):
     @cython.locals(frame=Frame, term=Term)
     cdef inline int _on_closer(self) except -1
     cdef inline bint _ends_at_first_bracket(self) except -1
-    cdef Offset _tag_end(self, Offset start) except -1
+    cdef inline Offset _tag_end(self, Offset start) noexcept
 
     @cython.locals(repeats=bint, term=Term)
     cdef inline int _on_opener(self) except -1

@@ -11,6 +11,18 @@ cdef extern from "Python.h":
     #define TAGFEED_REUSE 1
     #endif
     #define list_room(items) (((PyListObject *)(items))->allocated)
+
+    /* 3.12 and 3.13 raise a count by writing half of it, then lower it by reading all of it, and
+       the processor stalls in between. Write all of it, as their 32-bit builds do. */
+    #if PY_VERSION_HEX >= 0x030C0000 && PY_VERSION_HEX < 0x030E0000 && TAGFEED_REUSE
+    #ifndef Py_REF_DEBUG
+    static inline void incref_whole(PyObject *instance) {
+        if (!_Py_IsImmortal(instance)) instance->ob_refcnt++;
+    }
+    #undef Py_INCREF
+    #define Py_INCREF(instance) incref_whole((PyObject *)(instance))
+    #endif
+    #endif
     """
     # Without the GIL, nothing is shared between parsers, and lists are changed only under a lock.
     bint REUSE "TAGFEED_REUSE"

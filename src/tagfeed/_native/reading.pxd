@@ -16,20 +16,25 @@ cdef object AngleDialect, BracketDialect, MAX_BUFFER, MAX_DEPTH
 
 cdef class Reading(Gate):
     cdef Nesting _nesting
-    cdef object _dialect, _inside, _max_buffer, _max_depth, _decoder, _failure
+    cdef object _dialect, _inside, _max_buffer, _max_depth, _failure
+    cdef bytes _cut
     cdef Offset _position
     cdef bint _ended, _plain, _skims
 
     cdef _begin(self, dialect, Sink sink, inside, max_buffer, max_depth)
     cdef list _push(self, chunk)
 
-    @cython.locals(after_cut=bint)
+    @cython.locals(after_cut=bint, skimmed=bint)
     cdef list _read(self, chunk, bint final)
     cdef _pending(self)
     cdef bint _is_over(self, bint final) except -1
+
+    @cython.locals(data=bytes, used=Py_ssize_t)
     cdef str _decode(self, chunk)
+
+    @cython.locals(was_cut=bint)
     cdef bint _drop_cut_character(self) except -1
-    cdef inline int _scan(self, str text, bint after_cut, bint final) except -1
+    cdef inline int _scan(self, str text, bint after_cut, bint skimmed, bint final) except -1
     cdef inline list _take(self, bint final)
     cdef int _end(self) except -1
     cdef _replace_cut_character(self)
