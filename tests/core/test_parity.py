@@ -29,6 +29,13 @@ def test_bytes_and_strings_can_be_mixed(engine, chunks, random):
     assert run(engine.Parser(BOLT), mixed) == run(engine.Parser(BOLT), chunks)
 
 
+@given(streams(ANGLE_SCRAPS), st.integers(1, 5))
+def test_bytes_cut_anywhere_read_as_their_text(engine, chunks, size):
+    data = "中🙂".join(chunks).encode(errors="replace")
+    cut = [data[start : start + size] for start in range(0, len(data), size)]
+    assert run(engine.Parser(BOLT), cut) == run(engine.Parser(BOLT), [data.decode()])
+
+
 @given(chunks=streams(BRACKET_SCRAPS))
 def test_bracket_engines_agree_for_any_chunking(chunks):
     check(TOKUI, chunks)

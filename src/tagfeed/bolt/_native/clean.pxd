@@ -5,11 +5,11 @@ cdef bint _is_blank(Py_UCS4 char) noexcept
 
 
 @cython.locals(start=Py_ssize_t)
-cdef Py_ssize_t solid_start(str text) except -1
+cdef Py_ssize_t solid_start(str text) noexcept
 
 
 @cython.locals(end=Py_ssize_t)
-cpdef Py_ssize_t solid_end(str text) except -1
+cpdef Py_ssize_t solid_end(str text) noexcept
 cpdef bint is_patch(str content, str kind, str path, str content_type) except -1
 cdef str _ending(str path)
 
