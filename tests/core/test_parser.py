@@ -214,7 +214,7 @@ def test_an_object_that_was_never_initialised_raises(engine):
         (engine.Parser, "reset", []),
         (engine.TreeBuilder, "feed", [[Text("a")]]),
     ]:
-        with pytest.raises((AttributeError, TypeError)):
+        with pytest.raises(AttributeError):
             getattr(cls.__new__(cls), name)(*arguments)
 
 

@@ -43,6 +43,7 @@ class Parser(Reading):
 
     def reset(self) -> None:
         """Forget the stream, and make ready for a new one."""
+        self._check_begun()
         self._enter()
         dialect, inside = self._dialect, self._inside
         max_buffer, max_depth = self._max_buffer, self._max_depth

@@ -143,8 +143,13 @@ class Reading(Gate):
         finally:
             self._leave()
 
+    def _check_begun(self) -> None:
+        if self._nesting is None:  # Compiled, an attribute that was never set reads as None.
+            raise AttributeError("this parser's __init__ was never called")
+
     def _is_over(self, final: bool) -> bool:
         """Say whether this is a second `end()`. Any other use of a dead stream is an error."""
+        self._check_begun()
         if self._failure is not None:
             message, limit = self._failure
             message = f"this parser has failed, and needs reset(): {message}"

@@ -27,6 +27,7 @@ cdef class Reading(Gate):
     @cython.locals(after_cut=bint, skimmed=bint)
     cdef list _read(self, chunk, bint final)
     cdef _pending(self)
+    cdef int _check_begun(self) except -1
     cdef bint _is_over(self, bint final) except -1
 
     @cython.locals(data=bytes, used=Py_ssize_t)
