@@ -1,9 +1,10 @@
 """Finds an attribute of an XML-like tag, whose key a model may write in any letter case."""
 
+from collections.abc import Mapping
 from typing import Any
 
 
-def attribute(attrs: dict[str, Any], name: str) -> str | None:
+def attribute(attrs: Mapping[str, Any], name: str) -> str | None:
     """Return the text of the first attribute of this name."""
     for key, value in attrs.items():
         if len(key) == len(name) and (key == name or key.lower() == name.lower()):

@@ -1,13 +1,12 @@
-# Its short cuts are inline, so that `feed` makes no further call for a token of plain text.
+# Its short cuts are inline, so that a token of plain text never leaves the module of `feed`.
 
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t
 
 from . cimport chars
 from .objects cimport REUSE, list_item, list_size, references, replace, type_of
 from .slots cimport Layout, slot
-from .window cimport TOKEN, Window, passes_token
+from .window cimport Window
 
 cdef enum:
     LONGEST_SPARE = 256  # A spare keeps its text alive, so only short texts become spares.
@@ -52,17 +51,10 @@ cdef class Gate:
                 if self._window.awaited is None or not self._window.absorbs(<str>chunk):
                     return None
                 return no_events()
-            if not (is_plain_token(self._window, chunk) or self._window.passes(<str>chunk)):
+            if not self._window.passes(<str>chunk):
                 return None
             tag = self._window.tag
         return only_text(chunk, tag)
-
-
-cdef inline bint is_plain_token(Window window, object chunk) noexcept:
-    cdef Py_ssize_t count = chars.length_of(chunk)
-    if not (0 < count <= TOKEN and chars.is_ascii(chunk)):
-        return False
-    return passes_token(window, <const uint8_t*>chars.data_of(chunk), count)
 
 
 cdef inline bint is_free(PyObject* spare, Py_ssize_t size) noexcept:

@@ -4,9 +4,8 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
 from .chars cimport Char
-from .lookups cimport (
-    BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, is_a, near, search, skip, spell,
-)
+from .lookups cimport BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, is_a, search, skip, spell
+from .window cimport found
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
@@ -213,11 +212,6 @@ cdef Step end_in_value(AngleScanner scan, Offset angle) except ERROR:
 
 cdef inline bint passed(AngleScanner scan, const Char* view, uint8_t classes) noexcept:
     scan.pos = skip(view, scan.pos, scan.stop, classes)
-    return scan.pos < scan.stop
-
-
-cdef inline bint found(AngleScanner scan, const Char* view, Stops stops) noexcept:
-    scan.pos = near(view, scan.pos, scan.stop, stops)
     return scan.pos < scan.stop
 
 

@@ -4,7 +4,8 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .chars cimport Char
-from .lookups cimport BLANK, DIGIT, LETTER, NAME_MARK, STOP, entry, is_a, near, search, spell
+from .lookups cimport BLANK, DIGIT, LETTER, NAME_MARK, STOP, entry, is_a, search, spell
+from .window cimport found
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK
@@ -317,11 +318,6 @@ cdef inline bint skip_blanks(BracketScanner scan, const Char* view) noexcept:
 
 cdef inline bint skip_name(BracketScanner scan, const Char* view) noexcept:
     scan.pos = spell(view, scan.pos, scan.stop, IN_NAME, scan.lexicon, &scan.prefix)
-    return scan.pos < scan.stop
-
-
-cdef inline bint found(BracketScanner scan, const Char* view, Stops stops) noexcept:
-    scan.pos = near(view, scan.pos, scan.stop, stops)
     return scan.pos < scan.stop
 
 

@@ -2,7 +2,8 @@ cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
 from . cimport chars
-from .lookups cimport INDENT, STOP, Lexicon, Offset, Stops
+from .chars cimport Char
+from .lookups cimport INDENT, STOP, Lexicon, Offset, Stops, near
 
 cdef enum:
     TOKEN = 8  # The most characters in a chunk that is taken for one token.
@@ -24,7 +25,7 @@ cdef class Window:
     cdef object tag
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1
-    cdef bint passes(self, str chunk) noexcept
+    cdef bint _passes_run(self, str chunk) noexcept
     cdef bint absorbs(self, str chunk) except -1
     cdef int load(self, str chunk) except -1
     cdef int compact(self) except -1
@@ -33,6 +34,10 @@ cdef class Window:
     cdef str interned(self, Offset start, Offset end)
     cdef Py_UCS4 solid_before(self, Offset offset) except? 0xFFFFFFFF
     cdef bint find(self, Stops stops) noexcept
+
+    cdef inline bint passes(self, str chunk) noexcept:
+        # Step over a chunk if it is plain text that needs no scan.
+        return self.calm and (passes_token(self, chunk) or self._passes_run(chunk))
 
     cdef inline uint32_t read(self, Offset offset) noexcept:
         return chars.read(self.width, self.view, <Py_ssize_t>(offset - self.base))
@@ -50,12 +55,21 @@ cdef class Window:
         return <const void*>(<uintptr_t>self.view - <uintptr_t>self.base * self.width)
 
 
-cdef inline bint passes_token(Window window, const uint8_t* chunk, Py_ssize_t count) noexcept:
+cdef inline bint found(Window window, const Char* view, Stops stops) noexcept:
+    # Like `find`, inside a tag.
+    window.pos = near(view, window.pos, window.stop, stops)
+    return window.pos < window.stop
+
+
+cdef inline bint passes_token(Window window, str chunk) noexcept:
     # The commonest case of `passes`, with no branch that depends on the characters.
-    cdef Py_ssize_t index
+    cdef Py_ssize_t index, count = chars.length_of(chunk)
+    if not (0 < count <= TOKEN and chars.is_ascii(chunk)):
+        return False
+    cdef const uint8_t* data = <const uint8_t*>chars.data_of(chunk)
     cdef uint32_t char = 0, solid = window.solid, classes, seen = 0
     for index in range(count):
-        char = chunk[index]
+        char = data[index]
         classes = window.stops.table[char]
         seen |= classes
         solid = solid if classes & INDENT else char

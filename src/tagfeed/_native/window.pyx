@@ -45,15 +45,12 @@ cdef class Window:
         self.tag = self.awaited = None
         return 0
 
-    cdef bint passes(self, str chunk) noexcept:
-        """Step over a chunk if it is plain text that needs no scan."""
+    cdef bint _passes_run(self, str chunk) noexcept:
         cdef Py_ssize_t count = chars.length_of(chunk)
         cdef const char* data = chars.data_of(chunk)
-        if not self.calm or count == 0:
+        if count == 0:
             return False
         if chars.width_of(chunk) == 1:
-            if count <= TOKEN and passes_token(self, <const uint8_t*>data, count):
-                return True
             return passes_at_width(self, <const uint8_t*>data, count)
         if chars.width_of(chunk) == 2:
             return passes_at_width(self, <const uint16_t*>data, count)

@@ -46,7 +46,7 @@ class Action:
 
     def attr(self, name: str) -> str | None:
         """Return an attribute, whatever the letter case of its name."""
-        return attribute(dict(self.attrs), name)
+        return attribute(self.attrs, name)
 
 
 @dataclass(frozen=True, slots=True)
