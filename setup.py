@@ -1,12 +1,14 @@
 """Builds the compiled engine. Everything else is in pyproject.toml.
 
+Each module with a .pxd beside it is compiled under its own name: from its .pyx if it has one,
+and otherwise from its .py.
+
 TAGFEED_BUILD chooses what happens: unset, the extension is built if it can be; "required", a
 failure to build it is an error; "pure", it is left out, and the wheel is for any platform.
 """
 
+import multiprocessing
 import os
-import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -15,79 +17,43 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 MODE = os.environ.get("TAGFEED_BUILD", "")
-SOURCE = Path("src")
-STAGE = Path("build/stage")
+SHARED = "tagfeed._cython"  # Cython's own support code, once for all the modules.
+C_FILES = Path("build/c")
 
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # The .pxd files give the C types.
     "infer_types": True,
+    "nonecheck": True,  # As in Python. The innermost modules, which never see None, turn it off.
     "embedsignature": True,
     "embedsignature.format": "clinic",
     "auto_pickle": False,
     "freethreading_compatible": True,
 }
-# These use only objects that `reading` has set up, so they need no checks for None.
-INNER = ("nesting", "nest_angle", "nest_bracket", "parser", "sink", "terms", "words")
-
-
-def directives_for(path: Path) -> dict[str, object]:
-    return DIRECTIVES | {
-        # In a shared module, None where an object is due must raise, as it does in Python.
-        "nonecheck": path.suffix == ".py" and path.stem not in INNER,
-        # Plain C methods are quicker to call, but only bound functions show named defaults.
-        "binding": path.stem in ("reader", "relay", "renderer"),
-    }
-
-
-def source_of(declarations: Path) -> Path | None:
-    """Find the module that a .pxd declares: a Cython twin, or a shared Python module."""
-    package, name = declarations.parent.parent, declarations.stem
-    places = [
-        declarations.with_suffix(".pyx"),
-        package / f"_core/{name}.py",
-        package / f"_{name}.py",
-        package / f"{name}.py",
-    ]
-    return next((place for place in places if place.exists()), None)
-
-
-def stage(declarations: list[Path]) -> list[Path]:
-    """Put each module beside its .pxd, where Cython looks for it, and return the copies."""
-    copies = []
-    for path in declarations:
-        staged = STAGE / path.relative_to(SOURCE)
-        staged.parent.mkdir(parents=True, exist_ok=True)
-        for package in staged.relative_to(STAGE).parents[:-1]:
-            (STAGE / package / "__init__.py").touch()
-        shutil.copy2(path, staged)
-        if source := source_of(path):
-            # A relative import means "from the same engine", so it must lead to a compiled module.
-            code = re.sub(rb"(?m)^from \._", b"from .", source.read_bytes())
-            copies.append(staged.with_suffix(source.suffix))
-            copies[-1].write_bytes(re.sub(rb"(?m)^from \.\._core", b"from ..._native", code))
-            shutil.copystat(source, copies[-1])
-    return copies
 
 
 def extensions() -> list[Extension]:
     from Cython.Build import cythonize
 
-    flags = [] if sys.platform == "win32" or "CFLAGS" in os.environ else ["-O3", "-g0", "-fno-plt"]
-    declarations = sorted(SOURCE.glob("**/_native/*.pxd"))
-    changed = max(path.stat().st_mtime for path in declarations)
-    modules = []
-    for path in stage(declarations):
-        name = ".".join(path.relative_to(STAGE).with_suffix("").parts)
-        c_file = path.with_suffix(".c")
-        modules += cythonize(
-            Extension(name, [path.as_posix()], extra_compile_args=flags),
-            compiler_directives=directives_for(path),
-            include_path=[str(STAGE)],
-            force=c_file.exists() and c_file.stat().st_mtime < changed,
-            quiet=True,
-        )
-    return modules
+    modules = [Extension(SHARED, [])]
+    for declarations in Path("src").rglob("*.pxd"):
+        # Cython overlooks some cimports, so a changed .pxd outdates all the C.
+        for c_file in list(C_FILES.rglob("*.c")):
+            if c_file.stat().st_mtime < declarations.stat().st_mtime:
+                c_file.unlink()
+        sources = [declarations.with_suffix(suffix) for suffix in (".pyx", ".py")]
+        name = ".".join(declarations.with_suffix("").parts[1:])
+        modules += [Extension(name, [path.as_posix()]) for path in sources if path.exists()][:1]
+    return cythonize(
+        modules,
+        build_dir=str(C_FILES),
+        include_path=["src"],
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+        # A worker that is not forked would run this script again.
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
+        quiet=True,
+    )
 
 
 class BuildAllOrNone(build_ext):
@@ -108,4 +74,6 @@ class BuildAllOrNone(build_ext):
 
 if MODE not in ("", "required", "pure"):
     sys.exit(f"TAGFEED_BUILD must be unset, 'required' or 'pure', not {MODE!r}")
+# CFLAGS takes the place of Python's own flags. Those that the user gives come last, and so win.
+os.environ["CFLAGS"] = "-O2 -g0 -DNDEBUG -fwrapv -fno-plt " + os.environ.get("CFLAGS", "")
 setup(ext_modules=[] if MODE == "pure" else extensions(), cmdclass={"build_ext": BuildAllOrNone})

@@ -1,10 +1,16 @@
+import os
 import threading
 from http.server import ThreadingHTTPServer
 
 import pytest
 from echo import Echo
 from hypothesis import HealthCheck, settings
-from support import engine_named
+from staleness import stale_modules
+from support import ROOT, engine_named
+
+import tagfeed
+
+PURE = os.environ.get("TAGFEED_PURE_PYTHON", "") not in ("", "0")
 
 settings.register_profile(
     "seeded",
@@ -17,7 +23,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["compiled", "python"], scope="session")
+def pytest_sessionstart():
+    if not PURE and (stale := stale_modules(ROOT / "src" / "tagfeed", tagfeed.__path__[0])):
+        raise pytest.UsageError(
+            f"these compiled modules are missing or older than their source: {', '.join(stale)}. "
+            "Run `python setup.py -q build_ext -i`, or set TAGFEED_PURE_PYTHON=1."
+        )
+
+
+@pytest.fixture(params=["python"] if PURE else ["compiled", "python"], scope="session")
 def engine(request):
     return engine_named(request.param)
 

@@ -5,13 +5,13 @@ import os
 import subprocess
 import sys
 import time
-from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+import tagfeed
 from tagfeed import Close, Leaf, LimitError, Notice, Open, Tag, Text, tags
 
 ROOT = Path(__file__).parent.parent
@@ -24,20 +24,9 @@ CALLS = tags("think", Tag("tool_call", [Tag("function", [Tag("parameter", aliase
 
 
 def engine_named(name):
-    """Import an engine directly, so that a missing extension is an error."""
-    package = {"compiled": "tagfeed._native", "python": "tagfeed._core"}[name]
-    parser, streams, tree = (import_module(f"{package}.{m}") for m in ("parser", "streams", "tree"))
-    reader = import_module(
-        "tagfeed.bolt." + ("_native.reader" if name == "compiled" else "_reader")
-    )
-    return SimpleNamespace(
-        Parser=parser.Parser,
-        events=streams.events,
-        aevents=streams.aevents,
-        parse=tree.parse,
-        TreeBuilder=tree.TreeBuilder,
-        actions=reader.actions,
-    )
+    """Return the module with an engine's `Parser`. A missing extension is an error."""
+    assert name in ("python", tagfeed.ENGINE), "these tests need the extension"
+    return {"compiled": tagfeed, "python": tagfeed.pure}[name]
 
 
 def read_jsonl(path):

@@ -9,7 +9,7 @@ import tagfeed
 from tagfeed import bolt, tokui
 
 SHOW = "import tagfeed; print(tagfeed.ENGINE, tagfeed.Parser is tagfeed.pure.Parser)"
-WITHOUT_EXTENSION = "import sys; sys.modules['tagfeed._native.window'] = None; "
+WITHOUT_EXTENSION = "import sys; sys.modules['tagfeed._core.scan_angle'] = None; "
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,7 @@ def test_the_buffer_shrinks_after_a_spike(engine, traced):
 
 
 def test_an_idle_parser_holds_under_a_kilobyte(traced):
-    from tagfeed._native.parser import Parser
+    from tagfeed import Parser
 
     for dialect, text in [(BOLT, artifact(action("text"))[:-29]), (TOKUI, "[card][row]text")]:
         Parser(dialect)

@@ -9,6 +9,9 @@ MAX_DEPTH = 100
 class TagfeedError(Exception):
     """The base of tagfeed's own errors."""
 
+    def __init__(self, *args: object) -> None:  # So that `inspect.signature` finds one.
+        super().__init__(*args)
+
 
 class StreamError(TagfeedError, ValueError):
     """An SDK's stream reported a failure, or holds more than one reply."""

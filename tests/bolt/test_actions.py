@@ -17,20 +17,20 @@ def only(text, **options):
 
 
 @cases("bolt")
-def test_case_at_every_split(engine, case):
+def test_case_at_every_split(case):
     for chunks in [case["input"], *every_split(case["input"])]:
         got = [
             {"type": a.type, "path": a.path, "complete": a.complete}
             | ({"content": a.content} if a.complete else {})
-            for a in engine.actions(chunks)
+            for a in bolt.actions(chunks)
         ]
         assert got == case["actions"]
 
 
 @given(st.lists(st.sampled_from([*ANGLE_SCRAPS, OPEN, OPEN]), max_size=30), st.integers(1, 9))
-def test_any_chunking_gives_the_same_actions(engine, scraps, size):
+def test_any_chunking_gives_the_same_actions(scraps, size):
     text = artifact(OPEN, *scraps)
-    assert list(engine.actions(pieces(text, size))) == list(bolt.actions(text))
+    assert list(bolt.actions(pieces(text, size))) == list(bolt.actions(text))
 
 
 def test_a_reply_cut_anywhere_never_gives_a_wrong_complete_action():
@@ -137,10 +137,10 @@ def test_a_fork_can_rename_the_tags():
         bolt.actions("", dialect=TOKUI)
 
 
-def test_max_content_refuses_after_the_earlier_actions(engine):
+def test_max_content_refuses_after_the_earlier_actions():
     text = artifact(action("12345"), action("123456", path="b"))
     for chunks in every_split(text):
-        actions = engine.actions(chunks, max_content=5)
+        actions = bolt.actions(chunks, max_content=5)
         assert next(actions).content == "12345\n"
         with pytest.raises(LimitError, match="max_content=5"):
             next(actions)

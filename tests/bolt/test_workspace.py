@@ -10,6 +10,7 @@ import pytest
 from support import CORPUS, action, artifact, needs_corpus, needs_posix, pieces
 
 from tagfeed import LimitError, TagfeedError, bolt
+from tagfeed.bolt._types import REGISTERED
 
 
 def apply(folder, *actions, **options):
@@ -235,7 +236,8 @@ def test_async_use_leaves_the_loop_free_and_reports_on_it(tmp_path):
 
 
 def test_one_definition_checks_runs_and_describes_a_type(tmp_path, monkeypatch):
-    monkeypatch.setattr("tagfeed.bolt._types._REGISTERED", {t.name: t for t in bolt.action_types()})
+    monkeypatch.setitem(REGISTERED, "browser", None)  # So that it is taken out again.
+    del REGISTERED["browser"]
     good, bad = action("", "browser", extra=' URL="/a"'), action("", "browser")
     assert apply(tmp_path, good)[0].status == "skipped"
     assert [problem.code for problem in bolt.check(artifact(good))] == ["unknown-type"]

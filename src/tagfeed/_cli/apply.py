@@ -2,13 +2,14 @@
 
 import sys
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib.util import find_spec
+from pathlib import Path
 
 from tagfeed import Notice, bolt
-from tagfeed._cli.arguments import limits
+from tagfeed._cli.arguments import add_input, limits, seconds
 from tagfeed._cli.console import WrongCallError, chunks, complain, one_line, say, say_json
 
 _SETTLED = ("complete", "failed", "skipped")
@@ -56,6 +57,16 @@ def _once_settled(show: Callable[[bolt.Result], None]) -> Callable[[bolt.Result]
             show(result)
 
     return on_change
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    add_input(command, "max_content", "max_actions", "max_total")
+    add = command.add_argument
+    add("--into", required=True, type=Path, metavar="DIR")
+    add("--dry-run", action="store_true", help="change nothing, and show diffs")
+    add("--run", action="store_true", help="run its commands too, with no sandbox")
+    add("--timeout", type=seconds, default=300, metavar="S", help="for each command")
+    add("--json", action="store_true", help="print one JSON object for each action")
 
 
 def run(options: Namespace) -> int:

@@ -1,11 +1,16 @@
 """`tagfeed check`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from tagfeed import TOKUI, Close, Notice, bolt, events
-from tagfeed._cli.arguments import limits
+from tagfeed._cli.arguments import DIALECTS, add_input, limits
 from tagfeed._cli.console import chunks, one_line, say
 from tagfeed._problems import Problem, locate
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    add_input(command, "max_content", "max_depth")
+    command.add_argument("--dialect", choices=DIALECTS, default="bolt")
 
 
 def run(options: Namespace) -> int:

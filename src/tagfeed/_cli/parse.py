@@ -1,11 +1,20 @@
 """`tagfeed parse`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
 from tagfeed import Node, TreeBuilder, events, tags
-from tagfeed._cli.arguments import DIALECTS, limits
+from tagfeed._cli.arguments import DIALECTS, add_input, limits
 from tagfeed._cli.console import WrongCallError, chunks, say_json
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    add_input(command, "max_depth")
+    which = command.add_mutually_exclusive_group(required=True)
+    which.add_argument("--dialect", choices=DIALECTS)
+    which.add_argument("--tag", action="append", metavar="NAME", help="an XML-like tag; repeatable")
+    command.add_argument("--inside", metavar="NAME", help="start within this tag")
+    command.add_argument("--tree", action="store_true", help="print the tree instead")
 
 
 def run(options: Namespace) -> int:

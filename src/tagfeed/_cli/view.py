@@ -1,14 +1,14 @@
 """`tagfeed view`: serves a page on loopback that grows as the input arrives."""
 
 import threading
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tagfeed import tokui
-from tagfeed._cli.arguments import limits
+from tagfeed._cli.arguments import add_input, limits, port
 from tagfeed._cli.console import chunks, say
 from tagfeed._cli.render import title
 from tagfeed._errors import past_limit
@@ -71,6 +71,11 @@ def _handler(broadcast: _Broadcast, page_title: str) -> type[BaseHTTPRequestHand
             """Requests are not logged."""
 
     return Handler
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    add_input(command, "max_depth", "max_content", "max_total")
+    command.add_argument("--port", type=port, default=0, help="default: any that is free")
 
 
 def run(options: Namespace) -> int:

@@ -14,10 +14,10 @@ _MAX_READINGS = 8
 
 
 class Doubt:
-    """One held stretch of a body of `place`, from the tag at `start`."""
+    """One held stretch of a body of `context`, from the tag at `start`."""
 
-    def __init__(self, place: object, start: int, reason: Reason) -> None:
-        self.place = place
+    def __init__(self, context: object, start: int, reason: Reason) -> None:
+        self.context = context
         self.start = start
         self.reason = reason  # How the body closes, if it ends at `start`.
         self.end = start
@@ -27,16 +27,16 @@ class Doubt:
         self._openers: dict[object, list[int]] = {}
         self._paired: list[tuple[int, int]] = []  # The outermost pairs of the body's own tag.
 
-    def opened(self, place: object, offset: int) -> None:
-        self._openers.setdefault(place, []).append(offset)
+    def opened(self, context: object, offset: int) -> None:
+        self._openers.setdefault(context, []).append(offset)
 
-    def pairs_off(self, place: object, end: int) -> bool:
+    def pairs_off(self, context: object, end: int) -> bool:
         """Pair a closer with an opener that began a line, if one is waiting."""
-        waiting = self._openers.get(place)
+        waiting = self._openers.get(context)
         if not waiting:
             return False
         self.last_whole = (waiting.pop(), end)
-        if place is self.place:
+        if context is self.context:
             self.own_pair(*self.last_whole)
         return True
 
@@ -53,7 +53,7 @@ class Doubt:
         """Say whether earlier readings of this text show that the body's closer is missing."""
         readings[:] = [each for each in readings if each.end > self.start]
         for each in reversed(readings):
-            if each.place is self.place:
+            if each.context is self.context:
                 if not each._has_closer_for(self.start):
                     self.earlier = each
                     return each.evidence >= self.start

@@ -1,7 +1,7 @@
-"""Builds events and nodes. Twin of `_native/make.pyx`, which does so without `__init__`."""
+"""Builds events and nodes. Twin of `make.pyx`, which does so without `__init__`."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tagfeed._events import Close, Leaf, Node, Open, Reason, Text
 
@@ -15,14 +15,31 @@ opener = Open
 leaf = Leaf
 closer = Close
 node = Node
-append = list.append
-pop = list.pop
+no_events = list
+
+
+class _Unfrozen:
+    """Has the layout of `Text`. Filling one and changing its class beats a frozen `__init__`."""
+
+    __slots__ = ("text", "tag")  # noqa: RUF023
+
+
+def only_text(value: str, tag: str | None) -> list[Any]:
+    event: Any = _Unfrozen()
+    event.text = value
+    event.tag = tag
+    event.__class__ = Text
+    return [event]
+
+
+def drop_spares() -> None:
+    """The twin keeps its last results, to fill them again."""
+
+
+def end_node(node: Node, reason: Reason) -> None:
+    node.end = reason
 
 
 def maker(cls: type[_T]) -> Callable[..., _T]:
     """Return a way to build a slotted dataclass from all of its fields, in order."""
     return cls
-
-
-def end_node(node: Node, reason: Reason) -> None:
-    node.end = reason

@@ -1,13 +1,14 @@
+# cython: nonecheck=False
 """How XML-like tags nest, and how a reply recovers when they do not."""
 
-from tagfeed._core.doubt import Doubt
 from tagfeed._events import Attrs, Leaf, Reason
 
 from . import attributes
+from .buffer import Stops
 from .code_spans import CodeSpans
-from .lookups import Stops
+from .contexts import Context, Contexts
+from .doubt import Doubt
 from .nesting import Nesting
-from .places import Place, Places
 from .scan_angle import AngleScanner
 
 _CODE = Stops("`~")
@@ -18,16 +19,16 @@ _NO_ATTRS: Attrs = {}
 class AngleNesting(Nesting):
     """The rules of `docs/your-tags.md`."""
 
-    def setup(self, places: Places) -> None:
-        self.tables = self.places = places
-        self.window = self.scan = AngleScanner.__new__(AngleScanner)
+    def setup(self, contexts: Contexts) -> None:
+        self.tables = self.contexts = contexts
+        self.buffer = self.scan = AngleScanner.__new__(AngleScanner)
         self.clear()
 
     def clear(self) -> None:
-        places = self.places
-        self.place = places.top
-        self.scan.setup(places.lexicon, places.prose)
-        self.scan.live = places.all_live
+        contexts = self.contexts
+        self.context = contexts.top
+        self.scan.setup(contexts.lexicon, contexts.prose)
+        self.scan.wanted = contexts.all_wanted
         self.code: CodeSpans | None = None
         self.broken_until = 0
         # In a raw body: its identity, and its own tag's unpaired openers on this line.
@@ -38,12 +39,12 @@ class AngleNesting(Nesting):
 
     def begin_inside(self, tag: str) -> None:
         chain = []
-        place = self.places.named(tag)
-        while place.parent is not None:
-            chain.append(place)
-            place = place.parent
-        for place in reversed(chain):
-            self._open(place, {}, "")
+        context = self.contexts.named(tag)
+        while context.parent is not None:
+            chain.append(context)
+            context = context.parent
+        for context in reversed(chain):
+            self._open(context, {}, "")
 
     def advance(self, final: bool) -> None:
         scan = self.scan
@@ -55,7 +56,7 @@ class AngleNesting(Nesting):
                 self._on_mark()
             elif self.may_repeat and self._drops_repeat():
                 continue
-            elif not self.place.raw:
+            elif not self.context.raw:
                 self._on_tag()
             elif not final and scan.pos == scan.stop and self._needs_next_char():
                 scan.seek(scan.at)
@@ -70,14 +71,14 @@ class AngleNesting(Nesting):
         return True
 
     def close_all(self) -> None:
-        self._close_to(self.places.top, "truncated")
+        self._close_to(self.contexts.top, "truncated")
 
     def pending(self) -> Leaf | None:
         scan = self.scan
-        if self.place.raw or not scan.past_name() or scan.closing:
+        if self.context.raw or not scan.past_name() or scan.closing:
             return None
-        place = self.place.opens[scan.name]
-        if place is None:
+        context = self.context.opens[scan.name]
+        if context is None:
             return None
         attrs, content, value = scan.attrs.copy(), scan.content, scan.value_so_far()
         if value is not None:
@@ -85,23 +86,23 @@ class AngleNesting(Nesting):
                 content = value
             else:
                 attrs[scan.key] = value
-        return Leaf(place.name, attrs, content)
+        return Leaf(context.name, attrs, content)
 
     def _on_mark(self) -> None:
         scan = self.scan
         if scan.mark == "<":
             self._read_inside_broken_tag()
             return
-        if self.place.raw:
+        if self.context.raw:
             self.mentions = None
         else:
             if self.code is None:
-                self.code = CodeSpans(self.places.fences_hide_tags)
+                self.code = CodeSpans(self.contexts.fences_hide_tags)
             if scan.mark == "\n":
-                self.code.line_end(scan.solid_before(scan.at))
+                self.code.line_end(scan.nonblank_before(scan.at))
             else:
-                self.code.mark(scan.mark, scan.at, scan.solid_before(scan.at) == "\n")
-        self._aim()
+                self.code.mark(scan.mark, scan.at, scan.nonblank_before(scan.at) == "\n")
+        self._retarget()
 
     def _read_inside_broken_tag(self) -> None:
         # Its quotes may hold a real tag. Going back only once over any text keeps time linear.
@@ -113,7 +114,7 @@ class AngleNesting(Nesting):
     def _drops_repeat(self) -> bool:
         scan = self.scan
         self.release(scan.at)
-        repeats = self.may_repeat and self.place.closes[scan.name] is self.place
+        repeats = self.may_repeat and self.context.closes[scan.name] is self.context
         self.may_repeat = False
         if not repeats or scan.closing or scan.empty:
             return False
@@ -123,30 +124,30 @@ class AngleNesting(Nesting):
     def _on_tag(self) -> None:
         """Act on a tag at the top level or in a container."""
         scan = self.scan
-        place = self.place.closes[scan.name] if scan.closing else self.place.opens[scan.name]
-        if place is None:
+        context = self.context.closes[scan.name] if scan.closing else self.context.opens[scan.name]
+        if context is None:
             self._on_tag_out_of_place()
             return
-        if not scan.closing and place.needs_attrs and len(scan.attrs) == 0:
+        if not scan.closing and context.needs_attrs and len(scan.attrs) == 0:
             return
         self._consume_tag()
         if scan.closing:
-            self._close_to(place, "implied")
-            self._close_to(place.parent, "explicit")
+            self._close_to(context, "implied")
+            self._close_to(context.parent, "explicit")
             return
-        self._close_to(place.parent, "interrupted")
+        self._close_to(context.parent, "interrupted")
         if scan.empty:
-            self.sink.leaf(place.name, scan.attrs, scan.content, scan.at)
+            self.sink.leaf(context.name, scan.attrs, scan.content, scan.at)
         else:
-            self._open(place, scan.attrs, scan.content)
+            self._open(context, scan.attrs, scan.content)
         scan.attrs = _NO_ATTRS  # An idle parser should not keep them alive.
 
     def _on_tag_out_of_place(self) -> None:
         scan = self.scan
-        name = self.places.names[scan.name]
+        name = self.contexts.names[scan.name]
         if scan.closing:
             code, message = "stray-close", f"</{name}> has nothing to close, and is kept as text"
-        elif scan.attrs or not self.places.named(name).needs_attrs:
+        elif scan.attrs or not self.contexts.named(name).needs_attrs:
             code, message = "misplaced-tag", f"<{name}> is outside its parent, and is kept as text"
         else:
             return
@@ -155,64 +156,66 @@ class AngleNesting(Nesting):
 
     def _needs_next_char(self) -> bool:
         scan = self.scan
-        place = self.place.closes[scan.name] if scan.closing else None
-        if place is not None and place is not self.place:
+        context = self.context.closes[scan.name] if scan.closing else None
+        if context is not None and context is not self.context:
             return True
-        return self._after_quote() and (place is not None or not self._continues())
+        return self._after_quote() and (context is not None or not self._continues())
 
     def _on_closer_in_body(self) -> None:
         scan = self.scan
         doubt = self.doubt
-        place = self.place.closes[scan.name]
-        if place is self.place:
+        context = self.context.closes[scan.name]
+        if context is self.context:
             if self._between_quotes():
                 return
             if self.mentions:
                 start = self.mentions.pop()
                 if doubt is not None:
                     doubt.own_pair(start, scan.pos)
-            elif doubt is None or not doubt.pairs_off(place, scan.pos):
+            elif doubt is None or not doubt.pairs_off(context, scan.pos):
                 self._consume_tag()
-                self._close_to(self.place.parent, "explicit")
-        elif doubt is not None and doubt.pairs_off(self.place.opens[scan.name], scan.pos):
+                self._close_to(self.context.parent, "explicit")
+        elif doubt is not None and doubt.pairs_off(self.context.opens[scan.name], scan.pos):
             return
-        elif place is not None and (scan.pos == scan.stop or scan.char(scan.pos) in "< \t\n\r\f\v"):
+        elif context is not None and (
+            scan.pos == scan.stop or scan.char(scan.pos) in "< \t\n\r\f\v"
+        ):
             doubt = self._hold("implied")
             if doubt is not None and doubt.lost_by(scan.at):
                 self._end_at_doubt(doubt)
 
     def _on_opener_in_body(self) -> None:
         scan = self.scan
-        place = self.place.opens[scan.name]
-        if place is None or (place.needs_attrs and len(scan.attrs) == 0):
+        context = self.context.opens[scan.name]
+        if context is None or (context.needs_attrs and len(scan.attrs) == 0):
             return
         if self._continues():
             if self.doubt is None:
                 self.release(scan.at)
-                self._close_to(self.place.parent, "interrupted")
+                self._close_to(self.context.parent, "interrupted")
                 self._on_tag()
             else:
                 self._read_again(self.doubt, scan.at, scan.pos)
-        elif scan.solid_before(scan.at) == "\n":
+        elif scan.nonblank_before(scan.at) == "\n":
             doubt = self._hold("interrupted")
             if doubt is not None and scan.empty:
                 doubt.last_whole = (scan.at, scan.pos)
             elif doubt is not None:
-                doubt.opened(place, scan.at)
+                doubt.opened(context, scan.at)
         elif scan.open_quote:
             self._read_inside_broken_tag()  # The `>` that ended it may be the real closer's.
-        elif place is self.place and not scan.empty and not self._between_quotes():
+        elif context is self.context and not scan.empty and not self._between_quotes():
             if self.mentions is None:
                 self.mentions = []
             self.mentions.append(scan.at)
-            self._aim()
+            self._retarget()
 
     def _continues(self) -> bool:
         """Say whether the opener just read is the open element's, written again."""
         scan = self.scan
-        if not self.identity or self.place.opens[scan.name] is not self.place:
+        if not self.identity or self.context.opens[scan.name] is not self.context:
             return False
-        return self.identity == attributes.attribute(scan.attrs, self.place.identity)
+        return self.identity == attributes.attribute(scan.attrs, self.context.identity)
 
     def _after_quote(self) -> bool:
         return self.scan.char_before(self.scan.at) in "\"'`"
@@ -227,8 +230,8 @@ class AngleNesting(Nesting):
         """Hold input from this doubtful tag. Return None if the body has ended here."""
         if self.doubt is None:
             self.release(self.scan.at)
-            self.doubt = Doubt(self.place, self.scan.at, reason)
-            self._aim()
+            self.doubt = Doubt(self.context, self.scan.at, reason)
+            self._retarget()
             if self.readings and self.doubt.lost_already(self.readings):
                 self._end_at_doubt(self.doubt)
         return self.doubt
@@ -239,7 +242,7 @@ class AngleNesting(Nesting):
         if doubt is None:
             return False
         evidence = doubt.evidence
-        if self.place.depth == 1:
+        if self.context.depth == 1:
             start, end = doubt.last_whole
             if start >= 0 and not scan.slice(end, scan.end).strip():
                 evidence = start
@@ -254,9 +257,9 @@ class AngleNesting(Nesting):
         self._end_at_doubt(doubt)
 
     def _end_at_doubt(self, doubt: Doubt) -> None:
-        message = f"</{self.place.name}> is missing, so the body ends at this tag"
+        message = f"</{self.context.name}> is missing, so the body ends at this tag"
         self.sink.notice("missing-close", message, doubt.start)
-        self._close_to(self.place.parent, doubt.reason)
+        self._close_to(self.context.parent, doubt.reason)
         self.broken_until = 0
         self.scan.seek(doubt.start)
 
@@ -268,31 +271,31 @@ class AngleNesting(Nesting):
             message = "a quote is not closed on its line, so the tag ends at the first > after it"
             self.sink.notice("unclosed-quote", message, scan.at)
 
-    def _open(self, place: Place, attrs: Attrs, content: str) -> None:
-        self.check_depth(place.depth, place.name)
-        self.identity = attributes.attribute(attrs, place.identity) if place.identity else None
-        self.sink.open(place.name, attrs, content, self.scan.at)
-        self.place = place
+    def _open(self, context: Context, attrs: Attrs, content: str) -> None:
+        self.check_depth(context.depth, context.name)
+        self.identity = attributes.attribute(attrs, context.identity) if context.identity else None
+        self.sink.open(context.name, attrs, content, self.scan.at)
+        self.context = context
         self.code = None
-        self._aim()
+        self._retarget()
 
-    def _close_to(self, outer: Place | None, reason: Reason) -> None:
-        while self.place is not outer and self.place.parent is not None:
-            self.sink.close(self.place.name, reason)
-            self.place = self.place.parent
+    def _close_to(self, outer: Context | None, reason: Reason) -> None:
+        while self.context is not outer and self.context.parent is not None:
+            self.sink.close(self.context.name, reason)
+            self.context = self.context.parent
             self.identity = self.mentions = self.doubt = None
-            self._aim()
+            self._retarget()
 
-    def _aim(self) -> None:
+    def _retarget(self) -> None:
         """Tell the scanner what matters from here on."""
-        scan, places, place, code = self.scan, self.places, self.place, self.code
-        scan.tag = place.name if place.depth else None
-        scan.live = place.live if self.doubt is None else places.all_live
-        if place.depth:
-            scan.stops = places.tags_and_lines if self.mentions else places.tags
+        scan, contexts, context, code = self.scan, self.contexts, self.context, self.code
+        scan.tag = context.name if context.depth else None
+        scan.wanted = context.wanted if self.doubt is None else contexts.all_wanted
+        if context.depth:
+            scan.stops = contexts.tags_and_lines if self.mentions else contexts.tags
         elif code is None:
-            scan.stops = places.prose
+            scan.stops = contexts.prose
         elif code.hidden():
             scan.stops = _CODE_AND_LINES if code.needs_line_end() else _CODE
         else:
-            scan.stops = places.prose_and_lines if code.needs_line_end() else places.prose
+            scan.stops = contexts.prose_and_lines if code.needs_line_end() else contexts.prose

@@ -1,13 +1,14 @@
+# cython: nonecheck=False
 """How bracket components nest, and how a document recovers when they do not."""
 
 from tagfeed._events import Attrs, Leaf, Reason
 
-from . import make, words
-from .lookups import Stops
+from . import words
+from .buffer import Stops
 from .nesting import Nesting
 from .scan_bracket import BracketScanner
 from .sink import Sink
-from .terms import Frame, Term, Terms
+from .vocabulary import Frame, Keyword, Vocabulary
 
 _TAGS = Stops("[")
 _TAGS_AND_PAIRS = Stops("[])\r\n")
@@ -23,14 +24,14 @@ _MAX_OVERRUNS = 16
 class BracketNesting(Nesting):
     """The rules of `docs/tokui-language.md`."""
 
-    def setup(self, terms: Terms) -> None:
-        self.tables = self.terms = terms
-        self.window = self.scan = BracketScanner.__new__(BracketScanner)
+    def setup(self, vocabulary: Vocabulary) -> None:
+        self.tables = self.vocabulary = vocabulary
+        self.buffer = self.scan = BracketScanner.__new__(BracketScanner)
         self.stack: list[Frame] = []
         self.clear()
 
     def clear(self) -> None:
-        _prepare(self.scan, self.terms)
+        _prepare(self.scan, self.vocabulary)
         self.top: Frame | None = None
         # The text since the last tag is held while it is blank, as it is up to `blank_until`.
         self.in_text = False
@@ -40,10 +41,10 @@ class BracketNesting(Nesting):
         self.overruns = 0
 
     def begin_inside(self, tag: str) -> None:
-        term = self.terms.named(tag)
-        if not term.container:
+        keyword = self.vocabulary.named(tag)
+        if not keyword.container:
             raise ValueError(f"inside={tag!r} is not a container of this dialect")
-        self._open(term, dict(term.alias_attrs), "", False)
+        self._open(keyword, dict(keyword.alias_attrs), "", False)
 
     def advance(self, final: bool) -> None:
         scan = self.scan
@@ -75,14 +76,14 @@ class BracketNesting(Nesting):
         if text is None:
             return None
         scan = BracketScanner.__new__(BracketScanner)
-        _prepare(scan, self.terms)
+        _prepare(scan, self.vocabulary)
         scan.load(text)
         scan.words_end = len(text)
-        term = self.terms.every[self.scan.name]
+        keyword = self.vocabulary.every[self.scan.name]
         attrs: Attrs = {}
-        content = words.read(scan, self.terms, term, attrs, Sink())
-        attrs.update(term.alias_attrs)
-        return Leaf(self._name(term), attrs, content)
+        content = words.read(scan, self.vocabulary, keyword, attrs, Sink())
+        attrs.update(keyword.alias_attrs)
+        return Leaf(self._name(keyword), attrs, content)
 
     def _on_mark(self) -> None:
         mark = self.scan.mark
@@ -107,7 +108,7 @@ class BracketNesting(Nesting):
             scan.seek(scan.at + len(closer))
             self._consume_tag(False)
             frame = self.stack[-1]
-            self.after_inline = frame.term.inline
+            self.after_inline = frame.keyword.inline
             self._close_to(len(self.stack) - 1, "explicit")
         elif scan.mark != "\\":
             scan.stops = _TAGS
@@ -123,13 +124,13 @@ class BracketNesting(Nesting):
 
     def _on_closer(self) -> None:
         scan = self.scan
-        term = self.terms.every[scan.name]
+        keyword = self.vocabulary.every[scan.name]
         self._consume_tag(False)
-        self.after_inline = term.inline
+        self.after_inline = keyword.inline
         depth = len(self.stack)
         while depth:
             frame = self.stack[depth - 1]
-            if frame.term.name is term.name:
+            if frame.keyword.name is keyword.name:
                 break
             depth -= 1
         if depth:
@@ -172,33 +173,38 @@ class BracketNesting(Nesting):
 
     def _on_opener(self) -> None:
         scan = self.scan
-        term = self.terms.every[scan.name]
+        keyword = self.vocabulary.every[scan.name]
         repeats = self.may_repeat and not self.in_text and scan.all_blank(scan.start, scan.at)
-        self._consume_tag(term.inline)
-        if not (repeats and term.name is scan.tag):
-            self._place(term)
+        self._consume_tag(keyword.inline)
+        if not (repeats and keyword.name is scan.tag):
+            self._place(keyword)
 
-    def _place(self, term: Term) -> None:
+    def _place(self, keyword: Keyword) -> None:
         """Read an opener's words, close what it ends, and open it or make it a leaf."""
         scan = self.scan
         attrs: Attrs = {}
-        content = words.read(scan, self.terms, term, attrs, self.sink)
-        if term.alias_attrs:
-            attrs.update(term.alias_attrs)
-        if self.top is not None and self.top.worded and self.top.term.paragraph and not term.inline:
+        content = words.read(scan, self.vocabulary, keyword, attrs, self.sink)
+        if keyword.alias_attrs:
+            attrs.update(keyword.alias_attrs)
+        if (
+            self.top is not None
+            and self.top.worded
+            and self.top.keyword.paragraph
+            and not keyword.inline
+        ):
             self._close_to(len(self.stack) - 1, "implied")
-        while term.item and self.top is not None and self.top.term.item:
+        while keyword.item and self.top is not None and self.top.keyword.item:
             self._close_to(len(self.stack) - 1, "implied")
-        whole = term.paragraph and len(content) > 0 and not scan.cut
-        if term.container and not whole and not _any_rule_holds(term, attrs):
-            self._open(term, attrs, content, scan.cut)
+        whole = keyword.paragraph and len(content) > 0 and not scan.cut
+        if keyword.container and not whole and not _any_rule_holds(keyword, attrs):
+            self._open(keyword, attrs, content, scan.cut)
         else:
-            self.sink.leaf(self._name(term), attrs, content, scan.at)
-            self.after_inline = term.inline
+            self.sink.leaf(self._name(keyword), attrs, content, scan.at)
+            self.after_inline = keyword.inline
 
-    def _name(self, term: Term) -> str:
+    def _name(self, keyword: Keyword) -> str:
         scan = self.scan
-        return term.name if len(term.name) else scan.slice(scan.name_start, scan.name_end)
+        return keyword.name if len(keyword.name) else scan.slice(scan.name_start, scan.name_end)
 
     def _release_words(self, offset: int) -> None:
         """Release text, unless all of it since the last tag is blank."""
@@ -219,38 +225,38 @@ class BracketNesting(Nesting):
         scan.start = self.blank_until = scan.pos
         self.in_text = self.after_inline = self.may_repeat = False
 
-    def _open(self, term: Term, attrs: Attrs, content: str, owes: bool) -> None:
-        self.check_depth(len(self.stack) + 1, term.name)
-        self.sink.open(term.name, attrs, content, self.scan.at)
-        make.append(self.stack, term.frames[(1 if owes else 0) + (2 if len(content) else 0)])
-        self._aim()
+    def _open(self, keyword: Keyword, attrs: Attrs, content: str, owes: bool) -> None:
+        self.check_depth(len(self.stack) + 1, keyword.name)
+        self.sink.open(keyword.name, attrs, content, self.scan.at)
+        self.stack.append(keyword.frames[(1 if owes else 0) + (2 if len(content) else 0)])
+        self._retarget()
 
     def _close_to(self, depth: int, reason: Reason) -> None:
         while len(self.stack) > depth:
-            frame = make.pop(self.stack)
-            self.sink.close(frame.term.name, reason)
-            self._aim()
+            frame = self.stack.pop()
+            self.sink.close(frame.keyword.name, reason)
+            self._retarget()
 
-    def _aim(self) -> None:
+    def _retarget(self) -> None:
         """Tell the scanner what matters inside the innermost container."""
         scan = self.scan
         self.top = top = self.stack[-1] if self.stack else None
         self.pairs = 0
-        scan.tag = None if top is None else top.term.name
-        scan.raw = self.in_text = top is not None and top.term.raw
-        if top is not None and top.term.raw:
-            scan.stops = _TAGS_AND_ESCAPES if top.term.escapes else _TAGS
+        scan.tag = None if top is None else top.keyword.name
+        scan.raw = self.in_text = top is not None and top.keyword.raw
+        if top is not None and top.keyword.raw:
+            scan.stops = _TAGS_AND_ESCAPES if top.keyword.escapes else _TAGS
         else:
             scan.stops = _TAGS_AND_PAIRS if top is not None and top.owes else _TAGS
 
 
-def _prepare(scan: BracketScanner, terms: Terms) -> None:
-    scan.setup(terms.lexicon, _TAGS)
-    scan.kinds = terms.kinds
+def _prepare(scan: BracketScanner, vocabulary: Vocabulary) -> None:
+    scan.setup(vocabulary.lexicon, _TAGS)
+    scan.kinds = vocabulary.kinds
 
 
-def _any_rule_holds(term: Term, attrs: Attrs) -> bool:
-    for rule in term.leaf_rules:
+def _any_rule_holds(keyword: Keyword, attrs: Attrs) -> bool:
+    for rule in keyword.leaf_rules:
         for test in rule:
             if not test.passes(attrs):
                 break

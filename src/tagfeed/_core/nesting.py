@@ -1,13 +1,14 @@
+# cython: nonecheck=False
 """What the two syntaxes share above their scanners: the read loop and the limits."""
 
 from tagfeed._errors import past_limit
 from tagfeed._events import Leaf
 
 from . import make
+from .buffer import Buffer
 from .sink import Sink
-from .window import Window
 
-# A calm window steps over false starts as long as `</t`, which a lower limit would have refused.
+# A idle buffer steps over false starts as long as `</t`, which a lower limit would have refused.
 _FALSE_START = 3
 
 
@@ -21,7 +22,7 @@ class Nesting:
     """Turns what a scanner finds into calls on a sink."""
 
     tables: Tables
-    window: Window
+    buffer: Buffer
     sink: Sink
     events: Sink  # The sink, unless the stream brings its own.
     max_buffer: int
@@ -30,36 +31,36 @@ class Nesting:
     may_repeat: bool
 
     def read(self, chunk: str) -> None:
-        window = self.window
-        window.load(chunk)
+        buffer = self.buffer
+        buffer.load(chunk)
         while True:
             # The scanner never sees further than one character past what it may hold. So the
             # limit trips at the same character however the stream is cut into chunks.
-            furthest = window.start + self.max_buffer + 1
-            window.stop = window.end if window.end < furthest else furthest
+            furthest = buffer.start + self.max_buffer + 1
+            buffer.stop = buffer.end if buffer.end < furthest else furthest
             self.advance(False)
-            if window.stop - window.start > self.max_buffer:
-                what = f"the text held from character {window.start} is still undecided"
+            if buffer.stop - buffer.start > self.max_buffer:
+                what = f"the text held from character {buffer.start} is still undecided"
                 raise past_limit("max_buffer", self.max_buffer, what)
-            if window.stop == window.end:
+            if buffer.stop == buffer.end:
                 break
-        window.compact()
-        window.reach = window.start + self.max_buffer
-        window.calm = (
-            window.start == window.end
+        buffer.compact()
+        buffer.reach = buffer.start + self.max_buffer
+        buffer.idle = (
+            buffer.start == buffer.end
             and not self.may_repeat
             and self.max_buffer >= _FALSE_START
             and self.streams_text()
         )
 
-    def finish(self) -> None:
-        window = self.window
-        if not window.calm and window.start < window.end:
-            window.load("")  # Catches up with any chunks that were stepped over.
-            window.stop = window.end
+    def finish(self, cut: bool) -> None:
+        buffer = self.buffer
+        if not buffer.idle and buffer.start < buffer.end:
+            buffer.load("")  # Catches up with any chunks that were stepped over.
+            buffer.stop = buffer.end
             self.advance(True)
-            window.start = window.end
-            window.compact()
+            buffer.start = buffer.end
+            buffer.compact()
         self.close_all()
 
     def retire(self) -> None:
@@ -71,17 +72,17 @@ class Nesting:
 
     def release(self, offset: int) -> None:
         """Send on the text before `offset`."""
-        window = self.window
-        if offset > window.start:
-            text = window.slice(window.start, offset)
-            window.start = offset
+        buffer = self.buffer
+        if offset > buffer.start:
+            text = buffer.slice(buffer.start, offset)
+            buffer.start = offset
             if self.may_repeat and not text.isspace():
                 self.may_repeat = False
-            self.sink.text(text, window.tag)
+            self.sink.text(text, buffer.tag)
 
     def check_depth(self, depth: int, tag: str) -> None:
         if depth > self.max_depth:
-            what = f"{tag!r} at character {self.window.at} is nested {depth} deep"
+            what = f"{tag!r} at character {self.buffer.at} is nested {depth} deep"
             raise past_limit("max_depth", self.max_depth, what)
 
     def clear(self) -> None:
@@ -93,7 +94,7 @@ class Nesting:
         raise NotImplementedError
 
     def advance(self, final: bool) -> None:
-        """Read up to `window.stop`, and release all that is decided."""
+        """Read up to `buffer.stop`, and release all that is decided."""
         raise NotImplementedError
 
     def streams_text(self) -> bool:

@@ -1,19 +1,23 @@
-"""The public parser."""
+# cython: binding=False
+"""The public parser. Its methods are plain C functions, which are quicker to call."""
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Event, Leaf
 
-from . import gate
-from .reading import Reading
+from . import make
+from .stream import Stream
 
 
-class Parser(Reading):
-    """Turns one stream of chunks into events.
+class Parser(Stream):
+    """Parser(dialect, *, inside=None, max_buffer=1048576, max_depth=100)\n--\n
+    Turns one stream of chunks into events.
 
     `inside` starts the stream within that tag. `max_buffer` caps the characters that are held
     undecided, and `max_depth` the nesting; past either comes a `LimitError`.
     """
+
+    __slots__ = ()
 
     def __init__(
         self,
@@ -27,15 +31,13 @@ class Parser(Reading):
 
     def feed(self, chunk: str | bytes, /) -> list[Event]:
         """Read a `str`, or UTF-8 `bytes`, and return the events that it completes."""
-        events = self._skim(chunk)
-        if events is None:
-            events = self._read(chunk, False)
-        return gate.no_events() if events is None else events
+        events = self._push(chunk)
+        return make.no_events() if events is None else events
 
     def end(self) -> list[Event]:
         """End the stream: return held text, then a `Close` for whatever is still open."""
-        events = self._read("", True)
-        return gate.no_events() if events is None else events
+        events = self._finish(False)
+        return make.no_events() if events is None else events
 
     def pending(self) -> Leaf | None:
         """Return the best reading of the opening tag that is still arriving, if there is one."""
@@ -49,7 +51,3 @@ class Parser(Reading):
         max_buffer, max_depth = self._max_buffer, self._max_depth
         self._leave()
         self._begin(dialect, None, inside, max_buffer, max_depth)
-
-    def _push(self, chunk: object) -> list[Event] | None:
-        events = self._skim(chunk)
-        return self._read(chunk, False) if events is None else events

@@ -1,14 +1,13 @@
-"""Finds XML-like tags. Twin of `_native/scan_angle.pyx`."""
+"""Finds XML-like tags. Twin of `scan_angle.pyx`."""
 
 import re
 from enum import IntEnum, auto
 
 from tagfeed._events import Attrs
 
-from .lookups import Lexicon, Stops
-from .window import Window
+from .buffer import Buffer, Lexicon, Stops
 
-# The bits of a byte in `live`: where a word can begin a name that matters now. Shifted left by
+# The bits of a byte in `wanted`: where a word can begin a name that matters now. Shifted left by
 # WHOLE, the same bits say where it is such a name.
 MID_LINE, LINE_START, CLOSER = 1, 2, 4
 WHOLE = 3
@@ -44,18 +43,28 @@ TEXT, NAME, GAP, SLASH, KEY, EQUALS, VALUE, BARE, QUOTED = State
 NEXT, WAIT, FOUND = Step
 
 
-class AngleScanner(Window):
+class AngleScanner(Buffer):
     """Reports each stop character. A `<` is reported once it is a tag, or a broken one."""
 
     __slots__ = (
-        "angle", "attrs", "closing", "content", "empty", "key", "live", "name", "open_quote",
-        "quote", "state", "word",
+        "angle",
+        "attrs",
+        "closing",
+        "content",
+        "empty",
+        "key",
+        "name",
+        "open_quote",
+        "quote",
+        "state",
+        "wanted",
+        "word",
     )  # fmt: skip
 
     def setup(self, lexicon: Lexicon, stops: Stops) -> None:
         super().setup(lexicon, stops)
         self.state = TEXT
-        self.live = b""
+        self.wanted = b""
         self.name = -1
         self.closing = self.empty = self.open_quote = False
         self.attrs: Attrs = {}
@@ -108,7 +117,7 @@ class AngleScanner(Window):
             self.closing = True
             return self._begin(NAME, self.pos + 1)
         self.name = self.lookup(self.word, self.pos)
-        if self.name < 0 or not self._matters(self.live[self.name] >> (WHOLE if char else 0)):
+        if self.name < 0 or not self._matters(self.wanted[self.name] >> (WHOLE if char else 0)):
             self.state = TEXT
             return NEXT
         if not char:
@@ -122,7 +131,9 @@ class AngleScanner(Window):
     def _matters(self, bits: int) -> bool:
         if self.closing:
             return bool(bits & CLOSER)
-        return bool(bits & MID_LINE or (bits & LINE_START and self.solid_before(self.at) == "\n"))
+        return bool(
+            bits & MID_LINE or (bits & LINE_START and self.nonblank_before(self.at) == "\n")
+        )
 
     def _gap(self) -> Step:
         char = self.skip(_STRAY_RUN if self.attrs else _BLANK_RUN)
@@ -147,7 +158,7 @@ class AngleScanner(Window):
     def _key(self) -> Step:
         if not self.skip(_NAME_RUN):
             return WAIT
-        self.key = self.interned(self.word, self.pos)
+        self.key = self.slice(self.word, self.pos)
         return self._begin(EQUALS, self.pos)
 
     def _equals(self) -> Step:

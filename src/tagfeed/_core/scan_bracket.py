@@ -1,12 +1,11 @@
-"""Finds square-bracket tags and their words. Twin of `_native/scan_bracket.pyx`."""
+"""Finds square-bracket tags and their words. Twin of `scan_bracket.pyx`."""
 
 import re
 from enum import IntEnum, auto
 
 from tagfeed._dialects.bracket import BLANKS, KEY, QUOTED
 
-from .lookups import Lexicon, Stops
-from .window import Window
+from .buffer import Buffer, Lexicon, Stops
 
 # The bits of a byte in `kinds`.
 KNOWN, CONTAINER, ROW, INDEX = 1, 2, 4, 8
@@ -45,7 +44,7 @@ UNKNOWN, UNKNOWN_KEY, UNKNOWN_VALUE, WORDS, STRING = _LATER
 NEXT, WAIT, FOUND = Step
 
 
-class BracketScanner(Window):
+class BracketScanner(Buffer):
     """Reports each stop character. A `[` is reported once it is known to be a tag, or not."""
 
     __slots__ = (

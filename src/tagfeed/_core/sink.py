@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """Where the nesting rules send what they read."""
 
 from typing import Any
@@ -23,7 +24,7 @@ class Sink:
     def add(self, item: object) -> None:
         if self.made is None:
             self.made = []
-        make.append(self.made, item)
+        self.made.append(item)
 
     def text(self, text: str, tag: str | None) -> None:
         self.add(make.text(text, tag))

@@ -1,4 +1,4 @@
-"""Runs a stream of chunks through a reading."""
+"""Runs a stream of chunks through a `Stream`."""
 
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from inspect import isawaitable
@@ -10,29 +10,29 @@ from tagfeed._events import Event
 
 from . import sdk
 from .parser import Parser
-from .reading import Reading
+from .stream import Stream
 
 
-class Pump:
-    """Feeds a reading, and keeps any error back until all that came before it is delivered."""
+class Feeder:
+    """Feeds a `Stream`, and keeps any error back until all that came before it is delivered."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
+    def __init__(self, stream: Stream) -> None:
+        self.stream = stream
         self.half = ""  # The first half of a surrogate pair, from the end of the last chunk.
         self.error: Exception | None = None
 
     def push(self, chunk: Any) -> list[Any] | None:
         if type(chunk) is str and len(self.half) == 0 and not _ends_in_half(chunk):
-            return self.reading._push(chunk)
+            return self.stream._push(chunk)
         return self._push_other(chunk)
 
     def _push_other(self, chunk: Any) -> list[Any] | None:
         if not isinstance(chunk, (bytes, bytearray, memoryview)):
-            return self.reading._push(self._whole_characters(chunk))
+            return self.stream._push(self._whole_characters(chunk))
         half, self.half = self.half, ""  # No bytes can complete it.
         if not half:
-            return self.reading._push(chunk)
-        return (self.reading._push(half) or []) + (self.reading._push(chunk) or [])
+            return self.stream._push(chunk)
+        return (self.stream._push(half) or []) + (self.stream._push(chunk) or [])
 
     def _whole_characters(self, chunk: object) -> str:
         text = chunk if isinstance(chunk, str) else sdk.text_of(chunk)
@@ -50,8 +50,8 @@ class Pump:
         """End the stream, and return what is left to deliver."""
         error = self.error
         try:
-            if self.reading._failure is None:
-                return self.reading._read(self.half, True) or []
+            if self.stream._failure is None:
+                return (self.stream._push(self.half) or []) + (self.stream._finish(False) or [])
         except LimitError as limit:
             error = limit
             self.error = self.error or limit
@@ -65,68 +65,68 @@ def _ends_in_half(text: str) -> bool:
     return len(text) > 0 and 0xD800 <= ord(text[len(text) - 1]) <= 0xDBFF
 
 
-def drive(chunks: Iterable[Any], reading: Reading) -> Generator[Any, None, None]:
-    """Yield what `reading` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
+def drive(chunks: Iterable[Any], stream: Stream) -> Generator[Any, None, None]:
+    """Yield what `stream` makes of `chunks`. A lone str or bytes is a stream of one chunk."""
     if isinstance(chunks, (str, bytes, bytearray, memoryview)):
         chunks = (chunks,)
     elif not hasattr(chunks, "__iter__") and isinstance(chunks, AsyncIterable):
         raise TypeError("this stream is asynchronous: use the async form, such as aevents()")
-    items = _drive(chunks, iter(chunks), reading)
+    items = _drive(chunks, iter(chunks), stream)
     next(items)  # Enter its `try`, so that closing it unread still closes the source.
     return items
 
 
-def _drive(source: object, chunks: Any, reading: Reading) -> Generator[Any, None, None]:
-    pump = Pump(reading)
+def _drive(source: object, chunks: Any, stream: Stream) -> Generator[Any, None, None]:
+    feeder = Feeder(stream)
     drained = False
     try:
         yield None
         try:
             for chunk in chunks:
-                items = pump.push(chunk)
+                items = feeder.push(chunk)
                 if items is not None:
                     for index in range(len(items)):
                         yield items[index]
             drained = True
         except Exception as error:
-            pump.error = error
-        yield from pump.finish()
-        if pump.error is not None:
-            raise pump.error
+            feeder.error = error
+        yield from feeder.finish()
+        if feeder.error is not None:
+            raise feeder.error
     finally:
-        pump.error = None
+        feeder.error = None
         if not drained:
             for close in _closers(source, chunks, ("close",)):
                 close()
 
 
-def adrive(chunks: AsyncIterable[Any], reading: Reading) -> AsyncGenerator[Any, None]:
+def adrive(chunks: AsyncIterable[Any], stream: Stream) -> AsyncGenerator[Any, None]:
     """The same as `drive`, for an asynchronous stream."""
     if not isinstance(chunks, AsyncIterable):
         kind = type(chunks).__name__
         raise TypeError(f"a {kind} is not asynchronous: use the plain form, such as events()")
-    return _adrive(chunks, aiter(chunks), reading)
+    return _adrive(chunks, aiter(chunks), stream)
 
 
-async def _adrive(source: object, chunks: Any, reading: Reading) -> AsyncGenerator[Any, None]:
-    pump = Pump(reading)
+async def _adrive(source: object, chunks: Any, stream: Stream) -> AsyncGenerator[Any, None]:
+    feeder = Feeder(stream)
     drained = False
     try:
         try:
             async for chunk in chunks:
-                items = pump.push(chunk)
+                items = feeder.push(chunk)
                 if items is not None:
                     for index in range(len(items)):
                         yield items[index]
             drained = True
         except Exception as error:
-            pump.error = error
-        for item in pump.finish():
+            feeder.error = error
+        for item in feeder.finish():
             yield item
-        if pump.error is not None:
-            raise pump.error
+        if feeder.error is not None:
+            raise feeder.error
     finally:
-        pump.error = None
+        feeder.error = None
         if not drained:
             for close in _closers(source, chunks, ("aclose", "close")):
                 closing = close()

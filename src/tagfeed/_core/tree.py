@@ -6,8 +6,8 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError, TagfeedError
 from tagfeed._events import Attrs, Event, Node, Reason
 
-from . import make, reading
-from .gate import Gate
+from . import make, stream
+from .buffer import Exclusive
 from .parser import Parser
 from .sink import Sink
 
@@ -35,33 +35,37 @@ class TreeSink(Sink):
         if isinstance(last, str):
             self.pieces = [last, text]
         else:
-            make.append(self.slot, text)
+            self.slot.append(text)
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         self.join_text()
         children: list[Node | str] = []
         node = make.node(tag, attrs, content, children, None)
-        make.append(self.slot, node)
-        make.append(self.stack, node)
+        self.slot.append(node)
+        self.stack.append(node)
         self.slot = children
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         self.join_text()
-        make.append(self.slot, make.node(tag, attrs, content, [], "explicit"))
+        self.slot.append(make.node(tag, attrs, content, [], "explicit"))
 
     def close(self, tag: str, reason: Reason) -> None:
         if not self.stack:
             raise TagfeedError(f"the Close of {tag!r} has no Open before it")
         self.join_text()
-        make.end_node(make.pop(self.stack), reason)
+        make.end_node(self.stack.pop(), reason)
         self.slot = self.stack[-1].children if self.stack else self.nodes
 
     def notice(self, code: str, message: str, offset: int) -> None:
         """A tree has no place for notices."""
 
 
-class TreeBuilder(Gate):
-    """Grows a tree from events. It can be read at any moment."""
+class TreeBuilder(Exclusive):
+    """TreeBuilder()\n--\n
+    Grows a tree from events. It can be read at any moment.
+    """
+
+    __slots__ = ("_tree",)
 
     def __init__(self) -> None:
         self._tree = TreeSink()
@@ -97,10 +101,10 @@ def parse(
     """Parse a whole text into its top-level nodes and strings."""
     if type(text) is str:
         tree = TreeSink()
-        nesting = reading.start(dialect, tree, inside, max_buffer, max_depth)
+        nesting = stream.start(dialect, tree, inside, max_buffer, max_depth)
         try:
             nesting.read(text)
-            nesting.finish()
+            nesting.finish(False)
         except LimitError:
             pass  # The error must carry events, so it is raised again by the route below.
         else:

@@ -1,14 +1,17 @@
+# cython: nonecheck=False
 """Sorts a bracket tag's words into attributes, variants, booleans and content."""
 
-from tagfeed._core.repairs import free_tx, read_strings, split_glued
 from tagfeed._events import Attrs
 
+from .repairs import free_tx, read_strings, split_glued
 from .scan_bracket import BracketScanner
 from .sink import Sink
-from .terms import Term, Terms
+from .vocabulary import Keyword, Vocabulary
 
 
-def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink) -> str:
+def read(
+    scan: BracketScanner, vocabulary: Vocabulary, tag: Keyword, attrs: Attrs, sink: Sink
+) -> str:
     """Fill `attrs` from the words of the tag just scanned, and return its content."""
     # Content is usually one stretch of the input, from `start` to `end`. Only when it is not do
     # earlier stretches go into `pieces`.
@@ -21,23 +24,23 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
     scan.first_word()
     while scan.next_word():
         if scan.colon >= 0 and _is_attribute(scan, tag, start >= 0):
-            key = _store(scan, terms, attrs, sink)
+            key = _store(scan, vocabulary, attrs, sink)
             if variants is not None and (key == "v" or attrs["v"] != variants[0]):
                 variants = None  # They belonged to a value that has been replaced.
             continue
         is_known = scan.word >= 0 and scan.colon < 0  # Before a colon, it is only the key that is.
         if is_known and (not tag.prose or (start < 0 and len(attrs) > 0)):
-            term = terms.every[scan.word]
-            if term.variant and start < 0 and term.word in tag.variants and attrs.get("v"):
+            keyword = vocabulary.every[scan.word]
+            if keyword.variant and start < 0 and keyword.word in tag.variants and attrs.get("v"):
                 variants = variants or [str(attrs["v"])]
-                variants.append(term.word)
+                variants.append(keyword.word)
                 continue
-            if term.boolean and not tag.prose:
+            if keyword.boolean and not tag.prose:
                 if start < 0:
-                    attrs[term.word] = True
+                    attrs[keyword.word] = True
                 else:
                     booleans = booleans or []
-                    booleans.append(term.word)
+                    booleans.append(keyword.word)
                 continue
         one_string = start < 0 and scan.quote == scan.word_start
         if start < 0:
@@ -63,7 +66,7 @@ def read(scan: BracketScanner, terms: Terms, tag: Term, attrs: Attrs, sink: Sink
     return _repair_item(scan, attrs, content, sink) if tag.item and len(attrs) > 0 else content
 
 
-def _is_attribute(scan: BracketScanner, tag: Term, after_content: bool) -> bool:
+def _is_attribute(scan: BracketScanner, tag: Keyword, after_content: bool) -> bool:
     value, end = scan.colon + 1, scan.word_end
     if value == end:
         return not tag.prose
@@ -76,11 +79,11 @@ def _is_attribute(scan: BracketScanner, tag: Term, after_content: bool) -> bool:
     return True
 
 
-def _store(scan: BracketScanner, terms: Terms, attrs: Attrs, sink: Sink) -> str:
+def _store(scan: BracketScanner, vocabulary: Vocabulary, attrs: Attrs, sink: Sink) -> str:
     """Store the attribute just scanned, and return its key."""
     start, end = scan.colon + 1, scan.word_end
-    term = terms.every[scan.word]
-    key = term.word if scan.word >= 0 else scan.interned(scan.word_start, scan.colon)
+    keyword = vocabulary.every[scan.word]
+    key = keyword.word if scan.word >= 0 else scan.slice(scan.word_start, scan.colon)
     if scan.quote == start:
         attrs[key] = _string(scan, start, end)
     elif scan.strings:
@@ -88,7 +91,7 @@ def _store(scan: BracketScanner, terms: Terms, attrs: Attrs, sink: Sink) -> str:
     else:
         attrs[key] = value = scan.slice(start, end)
         if scan.glued and not value.isascii():
-            for freed in split_glued(attrs, key, value, terms.keys):
+            for freed in split_glued(attrs, key, value, vocabulary.keys):
                 sink.notice("missing-space", f"a space is missing before {freed}:", scan.at)
     return key
 

@@ -54,12 +54,15 @@ def _siblings(given: Iterable[Tag | str]) -> tuple[Tag, ...]:
     return siblings
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class AngleDialect(Dialect):
     """The result of `tags(...)`."""
 
     tags: tuple[Tag, ...]
     fences_hide_tags: bool
+
+    def __repr__(self) -> str:
+        return f"<dialect of {', '.join(tag.name for tag in self.tags)}>"
 
 
 def tags(*top: Tag | str, fences_hide_tags: bool = True) -> AngleDialect:

@@ -1,18 +1,20 @@
 """Finds where a reply breaks the protocol."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER
 from tagfeed._events import Notice
 from tagfeed._problems import Problem, locate
-from tagfeed.bolt._folder import BOLT_ROOT, ActionError, relative_parts
-from tagfeed.bolt._layers import reader
-from tagfeed.bolt._model import COMMAND_TYPES, Action, Artifact
+from tagfeed._registry import Selection
+from tagfeed.bolt import _reader as reader
+from tagfeed.bolt._folder import BOLT_ROOT, relative_parts
+from tagfeed.bolt._model import COMMAND_TYPES, Action, ActionError, Artifact
 from tagfeed.bolt._placeholders import placeholders
-from tagfeed.bolt._types import ActionType, by_name
+from tagfeed.bolt._steps import ActionEnd, ArtifactStart
+from tagfeed.bolt._types import REGISTERED, ActionType
 
 _KEBAB_CASE = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 _WORD = re.compile(r"""[^\s;&|<>"'=()]+""")
@@ -39,26 +41,25 @@ _REPAIRS = {
 
 def check(
     text: str,
-    types: Iterable[ActionType] | None = None,
+    types: Selection[ActionType] = None,
     *,
     dialect: Dialect = BOLT,
     max_buffer: int = MAX_BUFFER,
     max_content: int = reader.MAX_CONTENT,
 ) -> list[Problem]:
     """Return each place where a reply breaks the protocol or needed a repair."""
-    known = by_name(types)
+    known = REGISTERED.select(types)
     notices: list[Notice] = []
     actions: list[tuple[Action, int]] = []
-    for kind, value, offset in reader.steps(text, dialect, False, max_buffer, max_content):
-        faults: Iterable[tuple[str, str]] = ()
-        if kind == "notice":
-            notices.append(value)
-        elif kind == "artifact":
-            faults = _artifact_faults(value)
-        elif kind == "action-end":
-            actions.append((value, offset))
-            faults = _action_faults(value, known)
-        notices += [Notice(code, message, offset) for code, message in faults]
+    for step in reader.steps(text, dialect, False, max_buffer, max_content):
+        match step:
+            case Notice():
+                notices.append(step)
+            case ArtifactStart(artifact, offset):
+                notices += [Notice(*fault, offset) for fault in _artifact_faults(artifact)]
+            case ActionEnd(action, offset):
+                actions.append((action, offset))
+                notices += [Notice(*fault, offset) for fault in _action_faults(action, known)]
     return locate(text, [*notices, *_early_commands(actions)])
 
 

@@ -1,12 +1,11 @@
 """An action from its opener to its verdict, across any continuations."""
 
+from tagfeed._core import attributes
+from tagfeed._core.make import maker
 from tagfeed._events import Attrs, Reason
+from tagfeed.bolt._clean import clean
+from tagfeed.bolt._endings import Continued, Endings
 from tagfeed.bolt._model import Action, Artifact
-
-from .._core import attributes
-from .._core.make import maker
-from ._clean import clean
-from ._endings import Continued, Endings
 
 _action = maker(Action)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ._clean import BLANKS, solid_end, without_blank_lead
+from tagfeed.bolt._clean import BLANKS, solid_end, without_blank_lead
 
 _LAST_CLOSER = re.compile(r"</([\w:.-]++)\s*+>")
 _CONTENT_OPENER = re.compile(r"<content(?![\w:.-])", re.IGNORECASE)

@@ -6,7 +6,7 @@ import secrets
 import stat
 from pathlib import Path
 
-from tagfeed._errors import TagfeedError
+from tagfeed.bolt._model import ActionError
 
 BOLT_ROOT = "/home/project/"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
@@ -15,10 +15,6 @@ _DRIVE = re.compile(r"[A-Za-z]:")
 _GIT = re.compile(r"(?:\.git|git~1)[. ]*(?::.*)?", re.IGNORECASE)
 _IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 _NOT_A_WINDOWS_FILE = re.compile(r".*:.*|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
-
-
-class ActionError(TagfeedError):
-    """An action was refused or did not work. Its message becomes the result's reason."""
 
 
 def relative_parts(path: str) -> list[str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from tagfeed.bolt._commands import Command
-from tagfeed.bolt._folder import ActionError, Folder
-from tagfeed.bolt._model import Action
+from tagfeed.bolt._folder import Folder
+from tagfeed.bolt._model import Action, ActionError
 
 MAX_OUTPUT = 262_144
 _TAIL = 2000

@@ -4,14 +4,29 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
+from tagfeed._core.make import maker
+from tagfeed._core.stream import Stream
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError
-from tagfeed.bolt._model import Action, ActionData, ActionStreamData, ArtifactData, QuickActionData
-
-from .._core.make import maker
-from .._core.reading import Reading
-from ._reader import MAX_CONTENT, ActionSink
+from tagfeed.bolt._model import (
+    Action,
+    ActionData,
+    ActionStreamData,
+    ArtifactData,
+    QuickAction,
+    QuickActionData,
+)
+from tagfeed.bolt._reader import MAX_CONTENT, ActionSink
+from tagfeed.bolt._steps import (
+    ActionEnd,
+    ActionStart,
+    ArtifactEnd,
+    ArtifactStart,
+    Body,
+    Prose,
+    Reasoning,
+)
 
 _artifact_data = maker(ArtifactData)
 _action_data = maker(ActionData)
@@ -22,7 +37,7 @@ def _placeholder(artifact: ArtifactData) -> str:
     return f'<div class="__boltArtifact__" data-message-id="{message_id}"></div>'
 
 
-class Message(Reading):
+class Message(Stream):
     """One message in flight."""
 
     def __init__(self, message_id: str) -> None:
@@ -109,7 +124,7 @@ class StreamingMessageParser:
 
     def _read(self, message: Message, chunk: object, final: bool) -> str:
         try:
-            steps = message._read(chunk, final)
+            steps = message._finish(False) if final else message._push(chunk)
         except LimitError as error:
             error.events = [self._announce(message, error.events)]
             raise
@@ -117,32 +132,33 @@ class StreamingMessageParser:
 
     def _announce(self, message: Message, steps: list[Any]) -> str:
         prose = []
-        for kind, value, _ in steps:
-            if kind == "prose":
-                prose.append(value)
-            elif kind == "body":
-                self._stream(message.latest, value)
-            elif kind == "artifact":
-                data = _artifact_data(message.id, value.id, value.title, value.attrs)
+        for step in steps:
+            kind = type(step)
+            if kind is Prose or kind is Reasoning:
+                prose.append(step.text)
+            elif kind is Body:
+                self._stream(message.latest, step.text)
+            elif kind is ArtifactStart:
+                artifact = step.artifact
+                data = _artifact_data(message.id, artifact.id, artifact.title, artifact.attrs)
                 message.latest["artifact"] = data
                 _call(self._on_artifact_open, data)
                 prose.append(self._artifact_element(data))
-            elif kind == "artifact-end":
+            elif kind is ArtifactEnd:
                 _call(self._on_artifact_close, message.latest["artifact"])
-            elif kind == "action":
+            elif kind is ActionStart:
                 message.actions += 1
                 if self._on_action_open is not None or self._on_action_stream is not None:
-                    opened = message.about(value)
+                    opened = message.about(step.action)
                     message.latest.update(action=opened, pieces=[])
                     _call(self._on_action_open, opened)
-            elif kind == "action-end":
-                ended = message.about(value)
+            elif kind is ActionEnd:
                 message.latest["pieces"] = []
-                _call(
-                    self._on_action_close if value.complete else self._on_action_incomplete, ended
-                )
-            elif kind == "quick-action":
-                _call(self._on_quick_action, QuickActionData(message.id, value))
+                whole = step.action.complete
+                callback = self._on_action_close if whole else self._on_action_incomplete
+                _call(callback, message.about(step.action))
+            elif kind is QuickAction:
+                _call(self._on_quick_action, QuickActionData(message.id, step))
         return "".join(prose)
 
     def _stream(self, latest: dict[str, Any], delta: str) -> None:

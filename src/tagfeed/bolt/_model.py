@@ -2,25 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from tagfeed._core.attributes import attribute
+from tagfeed._errors import TagfeedError
 
 COMMAND_TYPES = ("shell", "start")
 
-# What the reader met, and the value that comes with it:
-#   prose, body     a str, outside artifacts or inside an action
-#   artifact        an Artifact opened
-#   artifact-end    that Artifact, now closed
-#   action          an Action opened, with no content yet
-#   action-end      the finished Action
-#   quick-action    a QuickAction
-#   notice          a Notice
-StepKind: TypeAlias = Literal[
-    "prose", "body", "artifact", "artifact-end", "action", "action-end", "quick-action", "notice"
-]
-# The last item is the offset of the opening tag that the step belongs to.
-Step: TypeAlias = tuple[StepKind, Any, int]
+
+class ActionError(TagfeedError):
+    """An action was refused or did not work. Its message becomes the result's reason."""
 
 
 @dataclass(frozen=True, slots=True)

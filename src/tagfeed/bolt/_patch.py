@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from tagfeed.bolt._folder import ActionError
+from tagfeed.bolt._model import ActionError
 
 MAX_HUNKS = 1000
 

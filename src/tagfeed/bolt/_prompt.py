@@ -1,10 +1,9 @@
 """Teaches a model the protocol, from the registered action types."""
 
-from collections.abc import Iterable
-
 from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.bolt import BOLT
-from tagfeed.bolt._types import ActionType, by_name
+from tagfeed._registry import Selection
+from tagfeed.bolt._types import REGISTERED, ActionType
 
 _RULES = """\
 When a request needs files or commands, put them all in one <{artifact}> element. A program \
@@ -25,12 +24,10 @@ Action types:
 """
 
 
-def system_prompt(
-    types: Iterable[ActionType] | None = None, *, dialect: AngleDialect = BOLT
-) -> str:
+def system_prompt(types: Selection[ActionType] = None, *, dialect: AngleDialect = BOLT) -> str:
     """Return instructions for a model, with an example of each type."""
     artifact, action = dialect.tags[0].name, dialect.tags[0].children[0].name
-    known = by_name(types).values()
+    known = REGISTERED.select(types).values()
     lines = [_RULES.format(artifact=artifact, action=action)]
     for each in known:
         needs = f" Required: {', '.join(each.required)}." if each.required else ""

@@ -4,26 +4,38 @@ from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from functools import lru_cache
 from typing import Any
 
+from tagfeed._core import attributes
+from tagfeed._core.make import maker
+from tagfeed._core.sink import Sink
+from tagfeed._core.stream import Stream, into
+from tagfeed._core.streams import adrive, drive
 from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT, QUICK_ACTION, THINK
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
-from tagfeed.bolt._model import Action, Artifact, QuickAction, Step, StepKind
-
-from .._core import attributes
-from .._core.make import maker
-from .._core.reading import Reading, into
-from .._core.sink import Sink
-from .._core.streams import adrive, drive
-from ._draft import Draft
-from ._endings import Endings
+from tagfeed.bolt._draft import Draft
+from tagfeed.bolt._endings import Endings
+from tagfeed.bolt._model import Action, Artifact, QuickAction
+from tagfeed.bolt._steps import (
+    ActionEnd,
+    ActionStart,
+    ArtifactEnd,
+    ArtifactStart,
+    Body,
+    Prose,
+    Reasoning,
+    Step,
+)
 
 MAX_CONTENT = 64 * 1_048_576
 _PIECES_PER_BLOCK = 4096
 
 _endings = lru_cache(maxsize=16)(Endings)
 _artifact = maker(Artifact)
+_prose = maker(Prose)
+_reasoning = maker(Reasoning)
+_delta = maker(Body)
 _NO_ARTIFACT = Artifact("", "")
 
 
@@ -56,16 +68,16 @@ class ActionSink(Sink):
         self.stray = ""
         self.unread = False
 
-    def step(self, kind: StepKind, value: object) -> None:
+    def step(self, step: Step) -> None:
         if self.detailed:
-            self.add((kind, value, self.offset))
+            self.add(step)
 
     def text(self, text: str, tag: str | None) -> None:
         if not self.collecting:
             if self.detailed and tag is self.artifact_tag:
                 self._note_stray(text)
             elif self.detailed:
-                self.step("prose", text)
+                self.step(_reasoning(text, False) if tag == THINK else _prose(text))
             return
         self.size += len(text)
         if self.size > self.max_content:
@@ -76,7 +88,7 @@ class ActionSink(Sink):
             self.blocks.append("".join(self.pieces))
             self.pieces = []
         if self.deltas and tag is self.action_tag:
-            self.step("body", text)
+            self.step(_delta(text))
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         if tag == self.action_tag:
@@ -86,12 +98,13 @@ class ActionSink(Sink):
         if tag == self.artifact_tag:
             name, title = attributes.attribute(attrs, "id"), attributes.attribute(attrs, "title")
             self.artifact = _artifact(name or "", title or "", attrs)
-            self.step("artifact", self.artifact)
+            if self.detailed:
+                self.step(ArtifactStart(self.artifact, offset))
         elif tag == QUICK_ACTION:
             self._finish_action()
             self.quick_attrs, self.collecting, self.size = attrs, True, 0
         elif tag == THINK:
-            self.step("prose", _opener(tag, attrs))
+            self.step(Reasoning(_opener(tag, attrs), True))
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         if tag == self.action_tag:
@@ -107,19 +120,20 @@ class ActionSink(Sink):
             if reason != "interrupted":
                 self._finish_action()
             self._report_stray(reason == "truncated")
-            self.step("artifact-end", self.artifact)
+            if self.detailed:
+                self.step(ArtifactEnd(self.artifact))
         elif tag == QUICK_ACTION:
             kind = attributes.attribute(self.quick_attrs, "type") or ""
             label = self._body().strip()
             if reason != "truncated":
-                self.step("quick-action", QuickAction(kind, label, self.quick_attrs))
+                self.step(QuickAction(kind, label, self.quick_attrs))
         elif tag == THINK and reason != "truncated":
-            self.step("prose", f"</{tag}>")
+            self.step(Reasoning(f"</{tag}>", True))
         if reason == "truncated":
             self.notice("unclosed", f"the reply ends before </{tag}>", self.offset)
 
     def notice(self, code: str, message: str, offset: int) -> None:
-        self.step("notice", Notice(code, message, offset))
+        self.step(Notice(code, message, offset))
 
     def finish(self) -> None:
         self._finish_action()
@@ -133,7 +147,7 @@ class ActionSink(Sink):
         self._finish_action()
         self.draft, self.offset, self.size = draft, draft.offset, 0
         if self.detailed:
-            self.step("action", draft.action("", False, ()))
+            self.step(ActionStart(draft.action("", False, ())))
 
     def _note_stray(self, text: str) -> None:
         if self.stray or not text.isspace():
@@ -158,7 +172,7 @@ class ActionSink(Sink):
         if draft is not None:
             self.draft = None
             action = draft.result(self.verbatim)
-            self.add(("action-end", action, draft.offset) if self.detailed else action)
+            self.add(ActionEnd(action, draft.offset) if self.detailed else action)
 
 
 def _opener(tag: str, attrs: Attrs) -> str:
@@ -166,9 +180,9 @@ def _opener(tag: str, attrs: Attrs) -> str:
     return f"<{tag}{''.join(spelt)}>"
 
 
-def _reading(
+def _stream(
     dialect: Dialect, verbatim: bool, max_buffer: int, max_content: int, detailed: bool
-) -> Reading:
+) -> Stream:
     sink = ActionSink(dialect, verbatim, max_content, detailed, detailed)
     return into(dialect, sink, max_buffer, MAX_DEPTH)
 
@@ -185,7 +199,7 @@ def actions(
 
     `verbatim` turns off the cleaning of content. `max_content` caps one action's characters.
     """
-    return drive(source, _reading(dialect, verbatim, max_buffer, max_content, False))
+    return drive(source, _stream(dialect, verbatim, max_buffer, max_content, False))
 
 
 def aactions(
@@ -197,16 +211,16 @@ def aactions(
     max_content: int = MAX_CONTENT,
 ) -> AsyncGenerator[Action, None]:
     """The same as `actions`, for an asynchronous stream."""
-    return adrive(source, _reading(dialect, verbatim, max_buffer, max_content, False))
+    return adrive(source, _stream(dialect, verbatim, max_buffer, max_content, False))
 
 
 def steps(
     source: Iterable[Any], dialect: Dialect, verbatim: bool, max_buffer: int, max_content: int
 ) -> Generator[Step, None, None]:
-    return drive(source, _reading(dialect, verbatim, max_buffer, max_content, True))
+    return drive(source, _stream(dialect, verbatim, max_buffer, max_content, True))
 
 
 def asteps(
     source: AsyncIterable[Any], dialect: Dialect, verbatim: bool, max_buffer: int, max_content: int
 ) -> AsyncGenerator[Step, None]:
-    return adrive(source, _reading(dialect, verbatim, max_buffer, max_content, True))
+    return adrive(source, _stream(dialect, verbatim, max_buffer, max_content, True))

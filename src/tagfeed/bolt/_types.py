@@ -3,13 +3,13 @@
 import difflib
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from tagfeed._registry import Registry
 from tagfeed.bolt._clean import is_patch
-from tagfeed.bolt._folder import ActionError
 from tagfeed.bolt._jobs import Job
-from tagfeed.bolt._model import Action
+from tagfeed.bolt._model import Action, ActionError
 from tagfeed.bolt._patch import apply_diff
 from tagfeed.bolt._placeholders import placeholders
 
@@ -88,23 +88,17 @@ def _diff(path: str, old: bytes | None, new: str) -> str:
     return "".join(line if line.endswith("\n") else line + "\n" for line in lines)
 
 
-_REGISTERED: dict[str, ActionType] = {}
+REGISTERED = Registry(ActionType)
 
 
 def register(action_type: ActionType) -> None:
     """Add a type for every workspace, check and prompt, or replace the one of that name."""
-    if not isinstance(action_type, ActionType):
-        raise TypeError(f"expected an ActionType, not {type(action_type).__name__}")
-    _REGISTERED[action_type.name] = action_type
+    REGISTERED.add(getattr(action_type, "name", ""), action_type)
 
 
 def action_types() -> list[ActionType]:
     """Return the registered types."""
-    return list(_REGISTERED.values())
-
-
-def by_name(types: Iterable[ActionType] | None) -> Mapping[str, ActionType]:
-    return _REGISTERED if types is None else {each.name: each for each in types}
+    return list(REGISTERED.values())
 
 
 register(

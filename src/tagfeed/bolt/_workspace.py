@@ -15,12 +15,14 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER, TagfeedError, check_limit, past_limit
 from tagfeed._events import Notice
+from tagfeed._registry import Selection
+from tagfeed.bolt import _reader as reader
 from tagfeed.bolt._commands import LocalRunner, inherited_environment
 from tagfeed.bolt._folder import Folder
 from tagfeed.bolt._jobs import Job, Result, Runner, Shell
-from tagfeed.bolt._layers import reader
-from tagfeed.bolt._model import Action, Step
-from tagfeed.bolt._types import ActionType, by_name
+from tagfeed.bolt._model import Action
+from tagfeed.bolt._steps import ActionEnd, ActionStart, Body, Step
+from tagfeed.bolt._types import REGISTERED, ActionType
 
 MAX_ACTIONS = 10_000
 MAX_TOTAL = 256 * 1_048_576
@@ -62,7 +64,7 @@ class Workspace:
         env: Mapping[str, str] | None = None,
         runner: Runner | None = None,
         on_change: Callable[[Result], object] | None = None,
-        types: Iterable[ActionType] | None = None,
+        types: Selection[ActionType] = None,
         dialect: Dialect = BOLT,
         verbatim: bool = False,
         max_buffer: int = MAX_BUFFER,
@@ -80,7 +82,7 @@ class Workspace:
         self._shell = Shell(runner or local, inherited_environment() | dict(env or {}), timeout)
         self._run = run
         self._on_change = on_change
-        self._types = by_name(types)
+        self._types = REGISTERED.select(types)
         self._options = (dialect, verbatim, max_buffer, max_content)
         self._max_actions = check_limit("max_actions", max_actions)
         self._max_total = check_limit("max_total", max_total)
@@ -167,24 +169,23 @@ class Workspace:
 
     def _take(self, step: Step, reply: _Reply) -> Future[None] | None:
         """Act on one step. Return a future if the stream should wait for it."""
-        kind, value, _ = step
-        if kind == "notice" and len(self.notices) < self._max_actions:
-            self.notices.append(value)
-        elif kind == "action":
+        if isinstance(step, Notice) and len(self.notices) < self._max_actions:
+            self.notices.append(step)
+        elif isinstance(step, ActionStart):
             if len(reply.jobs) == self._max_actions:
                 raise past_limit("max_actions", self._max_actions, "the reply has too many actions")
-            reply.jobs.append(Job(Result(value), self._files, self._shell, reply.changed))
+            reply.jobs.append(Job(Result(step.action), self._files, self._shell, reply.changed))
             self.results.append(reply.jobs[-1].result)
             reply.changed(reply.jobs[-1].result)
-        elif kind == "body":
-            reply.size += len(value)
+        elif isinstance(step, Body):
+            reply.size += len(step.text)
             if reply.size > self._max_total:
                 raise past_limit("max_total", self._max_total, "the reply's actions are too long")
             if self._on_change is not None:
-                reply.jobs[-1].result.add_body(value)
+                reply.jobs[-1].result.add_body(step.text)
                 reply.changed(reply.jobs[-1].result)
-        elif kind == "action-end":
-            return self._submit(value, reply)
+        elif isinstance(step, ActionEnd):
+            return self._submit(step.action, reply)
         return None
 
     def _submit(self, action: Action, reply: _Reply) -> Future[None] | None:

@@ -1,26 +1,14 @@
 """TokUI out: build it, relay it to TokUI's browser client, or render it as HTML."""
 
-from typing import TYPE_CHECKING
-
-from tagfeed._engine import load as _load
 from tagfeed.tokui import _components as _components
 from tagfeed.tokui._builder import Builder
 from tagfeed.tokui._dumps import dumps
-from tagfeed.tokui._layers import Element, escape
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._page import page, stylesheet
 from tagfeed.tokui._prompt import system_prompt
 from tagfeed.tokui._registry import Component, component
-
-if TYPE_CHECKING:
-    from tagfeed.tokui._relay import asse, sse
-    from tagfeed.tokui._renderer import HtmlRenderer, afragments, fragments, render
-else:
-    asse = _load("tagfeed.tokui._relay").asse
-    sse = _load("tagfeed.tokui._relay").sse
-    HtmlRenderer = _load("tagfeed.tokui._renderer").HtmlRenderer
-    afragments = _load("tagfeed.tokui._renderer").afragments
-    fragments = _load("tagfeed.tokui._renderer").fragments
-    render = _load("tagfeed.tokui._renderer").render
+from tagfeed.tokui._relay import asse, sse
+from tagfeed.tokui._renderer import HtmlRenderer, afragments, fragments, render
 
 __all__ = [
     "Builder",

@@ -6,8 +6,8 @@ from itertools import groupby, zip_longest
 
 from tagfeed import TOKUI, Event, Leaf, Node, Notice, Open, TagfeedError, Text, events
 from tagfeed._dialects.bracket import KEY, NAME, BracketDialect
-from tagfeed.tokui._layers import write
 from tagfeed.tokui._walk import walk
+from tagfeed.tokui._writer import write
 
 
 def dumps(nodes: Iterable[Node | str] | Node, *, dialect: BracketDialect = TOKUI) -> str:

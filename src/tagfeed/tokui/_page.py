@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 
-from tagfeed.tokui._layers import escape
+from tagfeed.tokui._element import escape
 
 # A second fence round model text: the page runs no script and sends no form, whatever is in it.
 _POLICY = (

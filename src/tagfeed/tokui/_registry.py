@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
+from tagfeed._registry import Registry
+
 if TYPE_CHECKING:
     from tagfeed.tokui._element import Element
 
@@ -26,14 +28,15 @@ class Component:
     usage: str = ""
 
 
-REGISTERED: dict[str, Component] = {}
+REGISTERED = Registry(Component)
 
 
 def component(*tags: str, whole: bool = False, usage: str = "") -> Callable[[_F], _F]:
     """Register the decorated function for these tags, in place of any earlier one."""
 
     def register(render: _F) -> _F:
-        REGISTERED.update(dict.fromkeys(tags, Component(render, whole, usage)))
+        for tag in tags:
+            REGISTERED.add(tag, Component(render, whole, usage))
         return render
 
     return register

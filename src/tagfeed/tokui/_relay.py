@@ -4,16 +4,15 @@ from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from json.encoder import encode_basestring_ascii
 from typing import Any
 
+from tagfeed._core.stream import into
+from tagfeed._core.streams import adrive, drive
 from tagfeed._dialects.base import not_one_string
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._dialects.tokui import TOKUI
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Attrs, Reason
 from tagfeed.tokui import _respell as respell
-
-from .._core.reading import into
-from .._core.streams import adrive, drive
-from ._writer import SEPARATOR, Writer
+from tagfeed.tokui._writer import SEPARATOR, Writer
 
 _DONE = "data: [DONE]\n\n"
 _BLANKS = respell.CLIENT_BLANKS
@@ -30,7 +29,7 @@ class Relay(Writer):
         if allow is not None:
             self.allowed = set()
             for name in not_one_string(allow):
-                self.allowed.add(self.terms.named(name).name or name)
+                self.allowed.add(self.vocabulary.named(name).name or name)
         self.kept: list[str] = []  # The open elements that the client has been told of.
         self.over = False
 

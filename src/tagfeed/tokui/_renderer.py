@@ -1,23 +1,23 @@
 """Turns events into HTML that only ever appends."""
 
 import logging
-from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from operator import attrgetter
 from typing import Any
 
+from tagfeed._core.buffer import Exclusive
+from tagfeed._core.sink import Sink
+from tagfeed._core.stream import into
+from tagfeed._core.streams import adrive, drive
+from tagfeed._core.tree import TreeSink, parse
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.tokui import TOKUI
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, TagfeedError, check_limit, past_limit
 from tagfeed._events import Attrs, Event, Node, Reason
+from tagfeed._registry import Selection
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import REGISTERED, Component
 from tagfeed.tokui._walk import walk
-
-from .._core import reading
-from .._core.gate import Gate
-from .._core.sink import Sink
-from .._core.streams import adrive, drive
-from .._core.tree import TreeSink, parse
-from ._element import Element, escape
 
 MAX_CONTENT = 4 * 1_048_576
 _MAX_LEVEL = 4  # How deep `Element.render` may call itself. Each level reads its input again.
@@ -29,11 +29,9 @@ _log = logging.getLogger("tagfeed.tokui")
 class HtmlSink(Sink):
     """Streams each element's start, and keeps its end on a stack."""
 
-    def __init__(
-        self, components: Mapping[str, Component] | None, prefix: str, max_content: int
-    ) -> None:
+    def __init__(self, components: Selection[Component], prefix: str, max_content: int) -> None:
         self.made = None
-        self.components = REGISTERED if components is None else {**REGISTERED, **components}
+        self.components = REGISTERED.select(components)
         self.prefix = prefix
         if max_content is not MAX_CONTENT:
             max_content = check_limit("max_content", max_content)
@@ -185,17 +183,19 @@ class HtmlSink(Sink):
             raise past_limit("max_content", self.max_content, what)
 
 
-class HtmlRenderer(Gate):
+class HtmlRenderer(Exclusive):
     """Turns events into fragments of HTML. Joined, they equal `render`.
 
     `components` adds to or replaces the registered ones. Give each rendering on one page its own
     `prefix`. `max_content` caps what a `whole` component, such as `md`, collects.
     """
 
+    __slots__ = ("_sink",)
+
     def __init__(
         self,
         *,
-        components: Mapping[str, Component] | None = None,
+        components: Selection[Component] = None,
         prefix: str = "tf",
         max_content: int = MAX_CONTENT,
     ) -> None:
@@ -225,22 +225,22 @@ def render(
     text: str | bytes,
     *,
     dialect: Dialect = TOKUI,
-    components: Mapping[str, Component] | None = None,
+    components: Selection[Component] = None,
     prefix: str = "tf",
     max_buffer: int = MAX_BUFFER,
     max_depth: int = MAX_DEPTH,
     max_content: int = MAX_CONTENT,
 ) -> str:
     """Return a document as HTML. Put it inside an element of class `tf`, with `stylesheet()`."""
-    stream = reading.into(dialect, HtmlSink(components, prefix, max_content), max_buffer, max_depth)
-    return "".join((stream._read(text, True) or ()) if type(text) is str else drive(text, stream))
+    stream = into(dialect, HtmlSink(components, prefix, max_content), max_buffer, max_depth)
+    return "".join(drive(text, stream))
 
 
 def fragments(
     chunks: Iterable[Any],
     *,
     dialect: Dialect = TOKUI,
-    components: Mapping[str, Component] | None = None,
+    components: Selection[Component] = None,
     prefix: str = "tf",
     max_buffer: int = MAX_BUFFER,
     max_depth: int = MAX_DEPTH,
@@ -248,14 +248,14 @@ def fragments(
 ) -> Generator[str, None, None]:
     """Yield the HTML of a stream as it arrives."""
     sink = HtmlSink(components, prefix, max_content)
-    return drive(chunks, reading.into(dialect, sink, max_buffer, max_depth))
+    return drive(chunks, into(dialect, sink, max_buffer, max_depth))
 
 
 def afragments(
     chunks: AsyncIterable[Any],
     *,
     dialect: Dialect = TOKUI,
-    components: Mapping[str, Component] | None = None,
+    components: Selection[Component] = None,
     prefix: str = "tf",
     max_buffer: int = MAX_BUFFER,
     max_depth: int = MAX_DEPTH,
@@ -263,4 +263,4 @@ def afragments(
 ) -> AsyncGenerator[str, None]:
     """The same as `fragments`, for an asynchronous stream."""
     sink = HtmlSink(components, prefix, max_content)
-    return adrive(chunks, reading.into(dialect, sink, max_buffer, max_depth))
+    return adrive(chunks, into(dialect, sink, max_buffer, max_depth))

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
+from tagfeed._core import stream
+from tagfeed._core.sink import Sink
+from tagfeed._core.vocabulary import Keyword
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._errors import TagfeedError
 from tagfeed._events import Attrs, Event, Reason
 from tagfeed.tokui import _respell as respell
-
-from .._core import reading
-from .._core.sink import Sink
-from .._core.terms import Term
 
 # Both parsers drop a closer with nothing to close. The client trims text only where no tag
 # follows it in the same fragment, so this one keeps the blanks round the text before it.
@@ -25,7 +24,7 @@ class Writer(Sink):
 
     def __init__(self, dialect: BracketDialect, strict: bool) -> None:
         self.made = None
-        self.terms = reading.terms_of(dialect)
+        self.vocabulary = stream.vocabulary_of(dialect)
         self.strict = strict
         self.held = ""  # Text that waits for the next tag.
         self.raw = False
@@ -50,19 +49,19 @@ class Writer(Sink):
             self.held += part
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        term = self.terms.named(tag)
-        spelt = self._opener(term, tag, attrs, content)
-        if self.strict and term.paragraph and content:
+        keyword = self.vocabulary.named(tag)
+        spelt = self._opener(keyword, tag, attrs, content)
+        if self.strict and keyword.paragraph and content:
             if spelt.count('"') % 2:
                 raise _refusal(content, "a p with children needs its quotes in pairs")
             spelt = spelt[:-1]  # Only a p that its first child cuts can have both.
         self.write_tag(spelt)
-        self.raw, self.escapes = term.raw, term.escapes
+        self.raw, self.escapes = keyword.raw, keyword.escapes
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        term = self.terms.named(tag)
-        self.write_tag(self._opener(term, tag, attrs, content))
-        self.in_paragraph = term.paragraph and not (attrs.get("tx") or attrs.get("cols"))
+        keyword = self.vocabulary.named(tag)
+        self.write_tag(self._opener(keyword, tag, attrs, content))
+        self.in_paragraph = keyword.paragraph and not (attrs.get("tx") or attrs.get("cols"))
 
     def close(self, tag: str, reason: Reason) -> None:
         if tag == "p":
@@ -95,12 +94,12 @@ class Writer(Sink):
             self.in_paragraph = False
             self.write_tag("[/p]")
 
-    def _opener(self, term: Term, tag: str, attrs: Attrs, content: str) -> str:
-        if term.inline or term.item:
+    def _opener(self, keyword: Keyword, tag: str, attrs: Attrs, content: str) -> str:
+        if keyword.inline or keyword.item:
             self._leave_paragraph()
         self.in_paragraph = False
         if not attrs and not content:
-            return f"[{tag} ]" if len(tag) == 1 and term.inline else f"[{tag}]"  # Not a[b].
+            return f"[{tag} ]" if len(tag) == 1 and keyword.inline else f"[{tag}]"  # Not a[b].
         # After an odd quote the client finds the end only if the last word is quoted.
         quotes = '"' in content
         for value in attrs.values():
@@ -112,13 +111,15 @@ class Writer(Sink):
             else:
                 words.append(f"{key}:{self._value(value, quotes)}")
         if content:
-            if self.terms.named(content).boolean:
+            if self.vocabulary.named(content).boolean:
                 content = self._respelt(content, content + " ", "it is a boolean attribute")
             # After `v:` the client takes a variant's name for a variant, quoted or not.
-            words.insert(1 if content in term.variants else len(words), self._string(content))
+            words.insert(1 if content in keyword.variants else len(words), self._string(content))
         spelt = " ".join(words)
         if quotes:
-            spelt = self._respelt(spelt, respell.words(spelt, term.row), "quotes enclose a bracket")
+            spelt = self._respelt(
+                spelt, respell.words(spelt, keyword.row), "quotes enclose a bracket"
+            )
         return f"[{spelt}]"
 
     def _value(self, value: str, quotes: bool) -> str:

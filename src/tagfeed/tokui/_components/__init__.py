@@ -1,7 +1,5 @@
 """The built-in components. Importing a module registers those in it."""
 
-from tagfeed._engine import load
-from tagfeed.tokui._components import listings as listings
+from tagfeed.tokui._components import charts, forms, layout, listings, status, tables, text
 
-for name in ("text", "layout", "status", "tables", "forms", "charts"):
-    load(f"{__name__}.{name}")
+__all__ = ["charts", "forms", "layout", "listings", "status", "tables", "text"]

@@ -4,7 +4,7 @@ import math
 from itertools import zip_longest
 
 from tagfeed._events import Node
-from tagfeed.tokui._layers import Element, escape
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import Html, component
 
 # The plot's edges, in the drawing's units.

@@ -1,7 +1,7 @@
 """Forms, their inputs, and buttons. They show and take input, and send nothing anywhere."""
 
 from tagfeed._events import Node
-from tagfeed.tokui._layers import Element, escape
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import Html, component
 
 _TYPE_OF_TAG = {

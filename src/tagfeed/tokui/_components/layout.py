@@ -2,7 +2,7 @@
 
 import re
 
-from tagfeed.tokui._layers import Element
+from tagfeed.tokui._element import Element
 from tagfeed.tokui._registry import Html, component
 
 _TRACK = r"(?:\d{1,4}(?:\.\d{1,3})?(?:px|fr|%|r?em)|auto)"

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from tagfeed.tokui._element import is_safe_url
-from tagfeed.tokui._layers import Element, escape
+from tagfeed.tokui._element import Element, escape, is_safe_url
 from tagfeed.tokui._registry import Html, component
 
 _DIFF_LINES = {"+": "tf-success", "-": "tf-danger", "@": "tf-info"}

@@ -1,6 +1,6 @@
 """Components that show a state or a figure."""
 
-from tagfeed.tokui._layers import Element
+from tagfeed.tokui._element import Element
 from tagfeed.tokui._registry import Html, component
 
 _TRENDS = {

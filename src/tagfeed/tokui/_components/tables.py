@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from tagfeed.tokui._cells import SPAN, split
-from tagfeed.tokui._layers import Element, escape
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import Html, component
 
 _START, _END = '<div class="tf-table"><table>', "</table></div>"

@@ -1,6 +1,6 @@
 """Headings, paragraphs, inline marks, links and images."""
 
-from tagfeed.tokui._layers import Element
+from tagfeed.tokui._element import Element
 from tagfeed.tokui._registry import Html, component
 
 

@@ -1,0 +1,5 @@
+cimport cython
+
+
+@cython.locals(key=str)
+cpdef str attribute(attrs, str name)

@@ -1,0 +1,145 @@
+# cython: nonecheck=False
+"""Builds events and nodes without the cost of their `__init__`. Twin of `make.py`.
+
+An instance is allocated bare, and each slot is filled at the offset that its descriptor gives.
+
+For a token, allocating and freeing the list and the event cost more than all the rest. So, as
+zip() does with its tuple, a result is filled again once its caller has let go of it. Two take
+turns, because a loop's variable still holds the last event during the next call.
+"""
+
+cimport cython
+from cpython.ref cimport Py_INCREF
+
+from types import MemberDescriptorType
+
+from tagfeed._events import Close, Leaf, Node, Open, Text
+
+cdef extern from "Python.h":
+    """
+    #if PY_VERSION_HEX < 0x030C0000
+    #include "structmember.h"
+    #endif
+    #define slot_offset(descriptor) (((PyMemberDescrObject *)(descriptor))->d_member->offset)
+    #define new_untracked(type) PyObject_GC_New(PyObject, type)
+    """
+    Py_ssize_t slot_offset(object descriptor)
+    object new_untracked(PyTypeObject* type)
+    void PyObject_GC_Track(void* instance)
+
+
+cdef Layout measure(type cls, tuple names) except *:
+    cdef Layout layout
+    descriptors = [vars(cls).get(name) for name in names]
+    if (
+        cls.__slots__ != names
+        or len(names) > MOST_SLOTS
+        or set(map(type, descriptors)) != {MemberDescriptorType}
+    ):
+        raise ImportError(f"the extension was built for another {cls.__name__}: reinstall tagfeed")
+    layout.type, layout.size = <PyTypeObject*>cls, len(names)
+    for index in range(layout.size):
+        layout.offsets[index] = slot_offset(descriptors[index])
+    return layout
+
+
+cdef tuple CLASSES = (Text, Leaf, Open, Close, Node)  # Keeps the layouts' pointers valid.
+TEXT = measure(Text, ("text", "tag"))
+cdef Layout LEAF = measure(Leaf, ("tag", "attrs", "content"))
+cdef Layout OPEN = measure(Open, ("tag", "attrs", "content"))
+cdef Layout CLOSE = measure(Close, ("tag", "reason"))
+cdef Layout NODE = measure(Node, ("tag", "attrs", "content", "children", "end"))
+
+
+cdef inline void fill(Layout* layout, object instance, int index, object value) noexcept:
+    Py_INCREF(value)
+    slot(layout, <PyObject*>instance, index)[0] = <PyObject*>value
+
+
+cdef inline object pair(Layout* layout, object first, object second):
+    # Two strings can be part of no cycle, so the collector need not track it.
+    instance = new_untracked(layout.type)
+    fill(layout, instance, 0, first)
+    fill(layout, instance, 1, second)
+    return instance
+
+
+cdef inline object element(Layout* layout, object tag, object attrs, object content):
+    instance = pair(layout, tag, attrs)
+    fill(layout, instance, 2, content)
+    return instance
+
+
+cdef inline object tracked(object instance):
+    PyObject_GC_Track(<PyObject*>instance)
+    return instance
+
+
+cdef object text(object value, object tag):
+    return pair(&TEXT, value, tag)
+
+
+cdef object opener(object tag, object attrs, object content):
+    return tracked(element(&OPEN, tag, attrs, content))
+
+
+cdef object leaf(object tag, object attrs, object content):
+    return tracked(element(&LEAF, tag, attrs, content))
+
+
+cdef object closer(object tag, object reason):
+    return pair(&CLOSE, tag, reason)
+
+
+cdef object node(object tag, object attrs, object content, object children, object end):
+    instance = element(&NODE, tag, attrs, content)
+    fill(&NODE, instance, 3, children)
+    fill(&NODE, instance, 4, end)
+    return tracked(instance)
+
+
+cdef void end_node(object node, object reason) noexcept:
+    replace(slot(&NODE, <PyObject*>node, 4), <PyObject*>reason)
+
+
+cdef list new_text(object value, object tag):
+    cdef list events = [text(value, tag)]
+    if REUSE and len(<str>value) <= LONGEST_SPARE:
+        replace(&spares.texts[spares.turn], <PyObject*>events)
+    return events
+
+
+cdef list new_empty():
+    cdef list events = []
+    if REUSE:
+        replace(&spares.empty, <PyObject*>events)
+    return events
+
+
+cdef void drop_spares() noexcept:
+    """Let go of a stream's text, and of anything that its caller put in the lists."""
+    if REUSE:
+        replace(&spares.texts[0], NULL)
+        replace(&spares.texts[1], NULL)
+        if not is_free(spares.empty, 0):
+            replace(&spares.empty, NULL)
+
+
+@cython.final
+cdef class maker:
+    """Builds a slotted dataclass from all of its fields, in order."""
+
+    cdef Layout layout
+    cdef object cls
+
+    def __cinit__(self, type cls not None):
+        self.cls = cls
+        self.layout = measure(cls, cls.__slots__)
+
+    def __call__(self, *fields):
+        if len(fields) != self.layout.size:
+            raise TypeError(f"{self.cls.__name__} has {self.layout.size} fields")
+        instance = new_untracked(self.layout.type)
+        for index in range(self.layout.size):
+            fill(&self.layout, instance, index, fields[index])
+        return tracked(instance)

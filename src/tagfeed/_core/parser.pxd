@@ -1,0 +1,6 @@
+from . cimport make
+from .stream cimport Stream
+
+
+cdef class Parser(Stream):
+    pass

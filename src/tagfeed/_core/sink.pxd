@@ -1,0 +1,17 @@
+from . cimport make
+from .buffer cimport Offset
+
+
+cdef class Sink:
+    cdef list made
+
+    cdef list take(self)
+    cdef int add(self, item) except -1
+    cdef text(self, str text, tag)
+    cdef open(self, str tag, dict attrs, str content, Offset offset)
+    cdef leaf(self, str tag, dict attrs, str content, Offset offset)
+    cdef close(self, str tag, str reason)
+    cdef notice(self, code, message, Offset offset)
+    cdef finish(self)
+    cdef fail(self)
+    cdef replay(self, event)

@@ -1,1 +1,0 @@
-"""The compiled engine: the Cython scanners, and C declarations for the shared Python modules."""

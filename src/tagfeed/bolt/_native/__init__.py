@@ -1,1 +1,0 @@
-"""C declarations for the modules of this package that run per token, and their builds."""

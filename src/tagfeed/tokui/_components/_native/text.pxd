@@ -1,1 +1,0 @@
-# Compiled as it stands: a decorated function takes no C declaration.
