@@ -242,7 +242,7 @@ class AngleNesting(Nesting):
         if doubt is None:
             return False
         evidence = doubt.evidence
-        if self.context.depth == 1:
+        if self.context.depth == 1 and not self.cut:
             start, end = doubt.last_whole
             if start >= 0 and not scan.slice(end, scan.end).strip():
                 evidence = start

@@ -16,11 +16,11 @@ cdef class Nesting:
     cdef Buffer buffer
     cdef Sink sink, events
     cdef Offset max_buffer, max_depth
-    cdef bint may_repeat
+    cdef bint may_repeat, cut
 
     @cython.locals(furthest=Offset)
     cdef int read(self, str chunk) except -1
-    cdef int finish(self, bint cut) except -1
+    cdef int finish(self, cut) except -1
     cdef int retire(self) except -1
     cdef int release(self, Offset offset) except -1
     cdef int check_depth(self, Offset depth, str tag) except -1

@@ -29,6 +29,7 @@ class Nesting:
     max_depth: int
     # The stream began inside a tag, and nothing but blanks has come since.
     may_repeat: bool
+    cut: bool  # While finishing: the ending is no evidence of anything.
 
     def read(self, chunk: str) -> None:
         buffer = self.buffer
@@ -53,14 +54,18 @@ class Nesting:
             and self.streams_text()
         )
 
-    def finish(self, cut: bool) -> None:
+    def finish(self, cut: str | None) -> None:
+        """Read what is held, and close what is open. If the stream was cut, `cut` says why."""
         buffer = self.buffer
+        self.cut = cut is not None
         if not buffer.idle and buffer.start < buffer.end:
             buffer.load("")  # Catches up with any chunks that were stepped over.
             buffer.stop = buffer.end
             self.advance(True)
             buffer.start = buffer.end
             buffer.compact()
+        if cut is not None:
+            self.sink.notice("cut-off", f"the reply was cut off: {cut}", buffer.end)
         self.close_all()
 
     def retire(self) -> None:

@@ -6,7 +6,7 @@ from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Event, Leaf
 
 from . import make
-from .stream import Stream
+from .stream import CUT, Stream
 
 
 class Parser(Stream):
@@ -34,9 +34,13 @@ class Parser(Stream):
         events = self._push(chunk)
         return make.no_events() if events is None else events
 
-    def end(self) -> list[Event]:
-        """End the stream: return held text, then a `Close` for whatever is still open."""
-        events = self._finish(False)
+    def end(self, cut: bool = False) -> list[Event]:
+        """End the stream: return held text, then a `Close` for whatever is still open.
+
+        Pass `cut=True` after a token limit, a filter or an error. A `cut-off` notice then comes,
+        and nothing is repaired on the strength of the ending.
+        """
+        events = self._finish(CUT if cut else None)
         return make.no_events() if events is None else events
 
     def pending(self) -> Leaf | None:

@@ -24,7 +24,8 @@ cdef class Stream(Exclusive):
 
     @cython.locals(text=str)
     cdef list _push(self, chunk)
-    cdef list _finish(self, bint cut)
+    cdef list _finish(self, cut)
+    cdef list _notice(self, code, message)
     cdef _pending(self)
     cdef inline list _read(self, str text)
     cdef inline str _text_of(self, chunk)

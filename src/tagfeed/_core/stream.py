@@ -17,6 +17,8 @@ from .nesting import Nesting, Tables
 from .sink import Sink
 from .vocabulary import Vocabulary
 
+CUT = "it stopped before its end"  # The cause, where a caller gives none.
+
 # Stands in for the nesting of a stream that has ended. Its buffer lets no chunk through.
 _OVER = Nesting()
 _OVER.buffer = Buffer()
@@ -126,7 +128,8 @@ class Stream(Exclusive):
         finally:
             self._leave()
 
-    def _finish(self, cut: bool) -> list[Any] | None:
+    def _finish(self, cut: str | None) -> list[Any] | None:
+        """End the stream. If it was cut, `cut` says why."""
         self._enter()
         try:
             if not self._ready:
@@ -146,6 +149,16 @@ class Stream(Exclusive):
             nesting.retire()
             make.drop_spares()
             return made
+        finally:
+            self._leave()
+
+    def _notice(self, code: str, message: str) -> list[Any] | None:
+        """Give the sink a notice about the stream itself."""
+        self._enter()
+        try:
+            self._check_alive()
+            self._nesting.sink.notice(code, message, self._buffer.end)
+            return self._nesting.sink.take()
         finally:
             self._leave()
 

@@ -51,7 +51,7 @@ class Feeder:
         error = self.error
         try:
             if self.stream._failure is None:
-                return (self.stream._push(self.half) or []) + (self.stream._finish(False) or [])
+                return (self.stream._push(self.half) or []) + (self.stream._finish(None) or [])
         except LimitError as limit:
             error = limit
             self.error = self.error or limit

@@ -104,7 +104,7 @@ def parse(
         nesting = stream.start(dialect, tree, inside, max_buffer, max_depth)
         try:
             nesting.read(text)
-            nesting.finish(False)
+            nesting.finish(None)
         except LimitError:
             pass  # The error must carry events, so it is raised again by the route below.
         else:

@@ -124,7 +124,7 @@ class StreamingMessageParser:
 
     def _read(self, message: Message, chunk: object, final: bool) -> str:
         try:
-            steps = message._finish(False) if final else message._push(chunk)
+            steps = message._finish(None) if final else message._push(chunk)
         except LimitError as error:
             error.events = [self._announce(message, error.events)]
             raise
