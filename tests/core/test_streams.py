@@ -1,7 +1,9 @@
 import asyncio
+import gc
+import json
 
 import pytest
-from support import CALLS, log
+from support import CALLS, log, pieces
 
 from tagfeed import TOKUI, LimitError, StreamError
 
@@ -79,7 +81,7 @@ def test_held_text_and_closes_come_before_the_sources_error(read):
     seen = []
     with pytest.raises(ConnectionError):
         read(Source("<think>a</th", ConnectionError()), seen)
-    assert log(seen) == "<think 'a</th' /think:truncated"
+    assert log(seen) == "<think 'a</th' !cut-off@12 /think:truncated"
 
 
 def test_what_was_read_comes_before_a_limit_error(read):
@@ -136,4 +138,112 @@ def test_a_limit_error_from_the_source_is_not_taken_for_the_streams_own(read):
     error.events = ["its own"]
     with pytest.raises(LimitError) as caught:
         read(Source("<think>a</th", error), seen)
-    assert (log(seen), caught.value.events) == ("<think 'a</th' /think:truncated", ["its own"])
+    assert (log(seen), caught.value.events) == (
+        "<think 'a</th' !cut-off@12 /think:truncated",
+        ["its own"],
+    )
+
+
+def finish(reason):
+    return {"choices": [{"delta": {}, "finish_reason": reason}]}
+
+
+@pytest.mark.parametrize("reason", ["length", "content_filter", "error", "a_new_reason"])
+def test_an_early_stop_is_a_cut_and_promotes_nothing(read, reason):
+    text = "<think>For example:\n<tool_call></tool_call>"
+    seen = []
+    assert "<tool_call " not in read(Source(chat(text), finish(reason)), seen)
+    assert [e.message for e in seen if getattr(e, "code", "") == "cut-off"] == [
+        f"the reply was cut off: the model stopped early ({reason})"
+    ]
+
+
+@pytest.mark.parametrize("reason", ["stop", "tool_calls", "eos_token", "STOP", "", None])
+def test_a_clean_stop_is_no_cut(read, reason):
+    assert read(Source(chat("a"), finish(reason)), []) == "'a'"
+
+
+def test_streams_that_are_chained_end_as_the_last_one_does(read):
+    assert read(Source(chat("a"), finish("length"), chat("b"), finish("stop")), []) == "'ab'"
+
+
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        {"error": {"message": "no credit"}},
+        {"error": "no credit"},
+        {"type": "error", "error": {"type": "billing_error", "message": "no credit"}},
+        {"error": {"message": "no credit"}, **finish("error")},
+    ],
+)
+@pytest.mark.parametrize("before", [[], [chat("a")], [{"type": "ping"}], ["a"]])
+def test_an_error_has_the_providers_message(read, before, chunk):
+    with pytest.raises(StreamError, match=r"error: no credit$"):
+        read(Source(*before, chunk), [])
+
+
+def test_a_new_kind_of_event_in_a_known_stream_is_skipped(read):
+    text = {"type": "content_block_delta", "delta": {"type": "text_delta", "text": "a"}}
+    assert (
+        read(Source({"type": "message_start"}, {"type": "novel", "text": "b"}, text), []) == "'a'"
+    )
+
+
+def test_a_tools_delta_is_not_the_models_text(read):
+    result = {"choices": [{"delta": {"role": "tool", "content": "b"}}]}
+    assert read(Source(chat("a"), result), []) == "'a'"
+
+
+def test_text_reads_any_other_chunk(read):
+    source = Source({"token": "<think>a"}, {}, {"token": b"b"}, {"token": finish("length")})
+    found = read(source, [], text=lambda chunk: chunk.get("token"))
+    assert found == "<think 'ab' !cut-off@9 /think:truncated"
+    assert read(Source("a", "b", "c"), [], text=str.upper) == "'ABC'"
+    with pytest.raises(TypeError, match="function"):
+        read(source, [], text="token")
+
+
+@pytest.mark.parametrize("size", [1, 7, 999])
+@pytest.mark.parametrize("lead", ["", "\ufeff", ": waiting\r\n\r\n", "event: delta\nid: 1\n"])
+def test_raw_server_sent_events_are_refused(read, lead, size):
+    raw = f"{lead}data: {json.dumps(chat('a'))}\n\n".encode()
+    with pytest.raises(StreamError, match="server-sent events"):
+        read(Source(*pieces(raw, size)), [])
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        [b"data: is a URL scheme"],
+        [b"Send\n", b'data: {"type": "a"}'],
+        ["data", ": {", '"type": "a"}'],
+    ],
+)
+def test_a_reply_about_server_sent_events_is_read(read, chunks):
+    text = "".join(each if isinstance(each, str) else each.decode() for each in chunks)
+    assert read(Source(*chunks), []) == repr(text)
+
+
+def test_an_async_source_that_was_never_read_is_closed(engine):
+    sources = [Source("a") for _ in range(3)]
+    made_outside_the_loop = engine.aevents(AsyncSource(sources[0]), CALLS)
+
+    async def main():
+        await made_outside_the_loop.aclose()
+        await engine.aevents(AsyncSource(sources[1]), CALLS).aclose()
+        engine.aevents(AsyncSource(sources[2]), CALLS)
+        gc.collect()
+        for _ in range(3):
+            await asyncio.sleep(0)
+
+    asyncio.run(main())
+    assert [source.closed for source in sources] == [True] * 3
+
+
+def test_an_async_stream_made_outside_the_loop_is_read_inside_it(engine):
+    stream = engine.aevents(AsyncSource(Source("a", "b")), CALLS)
+
+    async def main():
+        return log([event async for event in stream])
+
+    assert asyncio.run(main()) == "'ab'"

@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
 
 def _check_tokui(text: str, given: dict[str, int]) -> list[Problem]:
     notices = []
-    for event in events(text, TOKUI, inside=None, **given):
+    for event in events(text, TOKUI, text=None, inside=None, **given):
         if isinstance(event, Notice):
             notices.append(event)
         elif isinstance(event, Close) and event.reason == "truncated":

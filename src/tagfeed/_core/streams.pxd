@@ -1,19 +1,24 @@
 cimport cython
 
-from . cimport sdk
+from .sdk cimport ChunkReader
 from .stream cimport Stream
 
 
 @cython.final
 cdef class Feeder:
     cdef Stream stream
+    cdef ChunkReader chunks
     cdef str half
+    cdef bint direct, noticed
     cdef object error
 
-    cdef list push(self, chunk)
-    cdef list _push_other(self, chunk)
-    cdef str _whole_characters(self, chunk)
+    cdef inline list push(self, chunk)
+    cdef list _skip_extras(self)
+
+    @cython.locals(text=str)
+    cdef list _push_text(self, chunk)
     cdef list finish(self)
 
 
-cdef bint _ends_in_half(str text) except -1
+@cython.locals(text=str)
+cdef bint _is_whole(chunk) except -1
