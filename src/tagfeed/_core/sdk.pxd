@@ -14,13 +14,15 @@ cdef class ChunkReader:
     cdef Py_ssize_t count
 
     cpdef read(self, chunk)
+
+    @cython.locals(choices=list)
     cdef inline _token(self, chunk)
     cdef _look_up(self, chunk)
     cpdef str take_reasoning(self)
     cpdef list take_calls(self)
     cdef int think(self, text) except -1
     cdef call(self, key, call_id, name, arguments)
-    cdef stop(self, reason)
+    cpdef stop(self, reason)
     cdef _refuse_sse(self, str head, chunk)
 
 

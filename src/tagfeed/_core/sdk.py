@@ -90,8 +90,8 @@ class ChunkReader:
 
     def _token(self, chunk: object) -> Any:
         """Return the text of a chat completion's chunk that says nothing else, or None."""
-        choices = _get(chunk, "choices")
-        if type(choices) is not list or len(choices) != 1:
+        choices = _items(_get(chunk, "choices"))
+        if len(choices) != 1:
             return None
         choice = choices[0]
         if _get(choice, "finish_reason") is not None or _get(choice, "index"):

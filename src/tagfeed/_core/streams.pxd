@@ -7,17 +7,18 @@ from .stream cimport Stream
 @cython.final
 cdef class Feeder:
     cdef Stream stream
-    cdef ChunkReader chunks
+    cdef readonly ChunkReader chunks
     cdef str half
     cdef bint direct, noticed
-    cdef object error
+    cdef object extras
+    cdef readonly object error
 
-    cdef inline list push(self, chunk)
+    cpdef list push(self, chunk)
     cdef list _skip_extras(self)
 
     @cython.locals(text=str)
     cdef list _push_text(self, chunk)
-    cdef list finish(self)
+    cpdef list finish(self)
 
 
 @cython.locals(text=str)

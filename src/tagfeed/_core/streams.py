@@ -20,11 +20,20 @@ _SKIPPED = "reasoning, tool calls and refusals in fields of their own are not te
 
 
 class Feeder:
-    """Feeds a `Stream`, and keeps any error back until all that came before it is delivered."""
+    """Feeds a `Stream`, and keeps any error back until all that came before it is delivered.
 
-    def __init__(self, stream: Stream, text: TextOf) -> None:
+    `extras` makes items of the reasoning and calls that chunks carry in fields of their own.
+    """
+
+    def __init__(
+        self,
+        stream: Stream,
+        text: TextOf,
+        extras: Callable[[ChunkReader], list[Any] | None] | None = None,
+    ) -> None:
         self.stream = stream
-        self.chunks = ChunkReader(text, False)
+        self.chunks = ChunkReader(text, extras is not None)
+        self.extras = extras
         self.half = ""  # The first half of a surrogate pair, from the end of the last chunk.
         self.direct = False  # Text and bytes can go straight to the stream.
         self.noticed = False
@@ -36,7 +45,8 @@ class Feeder:
         chunks = self.chunks
         text = chunks.read(chunk)
         if chunks.has_extras or chunks.refused:
-            return (self._skip_extras() or []) + (self._push_text(text) or [])
+            items = self._skip_extras() if self.extras is None else self.extras(chunks)
+            return (items or []) + (self._push_text(text) or [])
         if chunks.is_chat and len(self.half) == 0 and _is_whole(text):
             return self.stream._push(text)
         return self._push_text(text)
@@ -83,6 +93,61 @@ class Feeder:
         items, error.events = error.events, []
         return items
 
+    def run(self, chunks: Iterable[Any]) -> Generator[Any, None, None]:
+        chunks = iterable(chunks)
+        items = self._drive(chunks, iter(chunks))
+        next(items)  # Enter its `try`, so that closing it unread still closes the source.
+        return items
+
+    def _drive(self, source: object, chunks: Any) -> Generator[Any, None, None]:
+        drained = False
+        try:
+            yield None
+            try:
+                for chunk in chunks:
+                    items = self.push(chunk)
+                    if items is not None:
+                        for index in range(len(items)):
+                            yield items[index]
+                drained = True
+            except Exception as error:
+                self.error = error
+            yield from self.finish()
+            if self.error is not None:
+                raise self.error
+        finally:
+            self.error = None
+            if not drained:
+                close(source, chunks)
+
+    def arun(self, chunks: AsyncIterable[Any]) -> AsyncGenerator[Any, None]:
+        if not isinstance(chunks, AsyncIterable):
+            kind = type(chunks).__name__
+            raise TypeError(f"a {kind} is not asynchronous: use the plain form, such as events()")
+        return primed(self._adrive(chunks, aiter(chunks)))
+
+    async def _adrive(self, source: object, chunks: Any) -> AsyncGenerator[Any, None]:
+        drained = False
+        try:
+            yield None
+            try:
+                async for chunk in chunks:
+                    items = self.push(chunk)
+                    if items is not None:
+                        for index in range(len(items)):
+                            yield items[index]
+                drained = True
+            except Exception as error:
+                self.error = error
+            for item in self.finish():
+                yield item
+            if self.error is not None:
+                raise self.error
+        finally:
+            self.error = None
+            if not drained:
+                await aclose(source, chunks)
+
 
 def _is_whole(chunk: Any) -> bool:
     """Say whether a chunk is a plain str that does not end in half of a surrogate pair."""
@@ -107,69 +172,14 @@ def iterable(chunks: Iterable[Any]) -> Iterable[Any]:
 
 def drive(chunks: Iterable[Any], stream: Stream, text: TextOf = None) -> Generator[Any, None, None]:
     """Yield what `stream` makes of `chunks`."""
-    chunks = iterable(chunks)
-    items = _drive(chunks, iter(chunks), stream, text)
-    next(items)  # Enter its `try`, so that closing it unread still closes the source.
-    return items
-
-
-def _drive(source: object, chunks: Any, stream: Stream, text: TextOf) -> Generator[Any, None, None]:
-    feeder = Feeder(stream, text)
-    drained = False
-    try:
-        yield None
-        try:
-            for chunk in chunks:
-                items = feeder.push(chunk)
-                if items is not None:
-                    for index in range(len(items)):
-                        yield items[index]
-            drained = True
-        except Exception as error:
-            feeder.error = error
-        yield from feeder.finish()
-        if feeder.error is not None:
-            raise feeder.error
-    finally:
-        feeder.error = None
-        if not drained:
-            close(source, chunks)
+    return Feeder(stream, text).run(chunks)
 
 
 def adrive(
     chunks: AsyncIterable[Any], stream: Stream, text: TextOf = None
 ) -> AsyncGenerator[Any, None]:
     """The same as `drive`, for an asynchronous stream."""
-    if not isinstance(chunks, AsyncIterable):
-        kind = type(chunks).__name__
-        raise TypeError(f"a {kind} is not asynchronous: use the plain form, such as events()")
-    return primed(_adrive(chunks, aiter(chunks), stream, text))
-
-
-async def _adrive(
-    source: object, chunks: Any, stream: Stream, text: TextOf
-) -> AsyncGenerator[Any, None]:
-    feeder = Feeder(stream, text)
-    drained = False
-    try:
-        yield None
-        try:
-            async for chunk in chunks:
-                items = feeder.push(chunk)
-                if items is not None:
-                    for index in range(len(items)):
-                        yield items[index]
-            drained = True
-        except Exception as error:
-            feeder.error = error
-        for item in feeder.finish():
-            yield item
-        if feeder.error is not None:
-            raise feeder.error
-    finally:
-        feeder.error = None
-        if not drained:
-            await aclose(source, chunks)
+    return Feeder(stream, text).arun(chunks)
 
 
 def primed(items: AsyncGenerator[Any, None]) -> AsyncGenerator[Any, None]:
