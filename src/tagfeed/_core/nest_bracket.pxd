@@ -16,7 +16,9 @@ cdef class BracketNesting(Nesting):
     cdef list stack
     cdef Frame top
     cdef bint in_text, after_inline
-    cdef Offset blank_until, pairs, overruns
+    cdef Offset blank_until, pairs, overruns, wrapper_at
+    cdef Keyword wrapper
+    cdef dict wrapper_attrs
 
     cdef int setup(self, Vocabulary vocabulary) except -1
     cdef int clear(self) except -1
@@ -28,6 +30,7 @@ cdef class BracketNesting(Nesting):
     @cython.locals(scan=BracketScanner, keyword=Keyword)
     cdef pending(self)
     cdef inline int _on_mark(self) except -1
+    cdef int _on_wrappers_closer(self) except -1
 
     @cython.locals(frame=Frame)
     cdef inline bint _on_mark_in_raw(self, bint final) except -1
@@ -42,6 +45,8 @@ cdef class BracketNesting(Nesting):
 
     @cython.locals(whole=bint)
     cdef inline int _place(self, Keyword keyword) except -1
+    cdef bint _may_wrap(self, Offset offset) except -1
+    cdef int _send_wrapper(self, str content) except -1
     cdef inline str _name(self, Keyword keyword)
     cdef inline int _release_words(self, Offset offset) except -1
     cdef inline int _consume_tag(self, bint inline) except -1
@@ -55,6 +60,7 @@ cdef class BracketNesting(Nesting):
 
 
 cdef int _prepare(BracketScanner scan, Vocabulary vocabulary) except -1
+cdef inline bint _has_words(dict attrs) except -1
 
 
 @cython.locals(rule=tuple, test=Test)

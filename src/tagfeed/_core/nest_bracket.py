@@ -1,6 +1,7 @@
 # cython: nonecheck=False
 """How bracket components nest, and how a document recovers when they do not."""
 
+from tagfeed._dialects.bracket import BLANKS
 from tagfeed._events import Attrs, Leaf, Reason
 
 from . import words
@@ -19,6 +20,7 @@ _ESCAPED, _DECODED = "ntr\\", "\n\t\r\\"
 # This many tags may each be read to the end of the stream in search of their `]`. Later ones end
 # at their first, which keeps time linear.
 _MAX_OVERRUNS = 16
+_MAX_WRAPPED = 1000  # The most characters that wait to see if a leaf's closer follows them.
 
 
 class BracketNesting(Nesting):
@@ -39,6 +41,10 @@ class BracketNesting(Nesting):
         self.after_inline = False
         self.pairs = 0  # Brackets opened in text, whose `]` closes no container.
         self.overruns = 0
+        # A leaf with no words, held with the text after it, as in `[h3]Tea[/h3]`.
+        self.wrapper: Keyword | None = None
+        self.wrapper_attrs: Attrs | None = None
+        self.wrapper_at = 0
 
     def begin_inside(self, tag: str) -> None:
         keyword = self.vocabulary.named(tag)
@@ -60,15 +66,22 @@ class BracketNesting(Nesting):
                     scan.seek(scan.at)
                     break
             elif scan.closing:
-                self._on_closer()
+                if self.wrapper is self.vocabulary.every[scan.name] and self._may_wrap(scan.at):
+                    self._on_wrappers_closer()
+                else:
+                    self._on_closer()
             elif not scan.unfinished or self._ends_at_first_bracket():
                 self._on_opener()
+        if final and self.wrapper is not None:
+            self._send_wrapper("")
         self._release_words(scan.settled())
 
     def streams_text(self) -> bool:
         return self.in_text
 
     def close_all(self) -> None:
+        if self.wrapper is not None:
+            self._send_wrapper("")
         self._close_to(0, "truncated")
 
     def pending(self) -> Leaf | None:
@@ -122,6 +135,13 @@ class BracketNesting(Nesting):
             scan.start = scan.pos
         return True
 
+    def _on_wrappers_closer(self) -> None:
+        scan = self.scan
+        message = "this tag takes no closer, and its words belong inside its brackets"
+        self.sink.notice("leaf-closed", message, self.wrapper_at)
+        self._send_wrapper(scan.slice(scan.start, scan.at).strip(BLANKS))
+        scan.start = self.blank_until = scan.pos
+
     def _on_closer(self) -> None:
         scan = self.scan
         keyword = self.vocabulary.every[scan.name]
@@ -145,6 +165,8 @@ class BracketNesting(Nesting):
         scan = self.scan
         end = self._tag_end(scan.at)
         has_end = end < scan.end
+        if self.wrapper is not None:
+            self._send_wrapper("")
         if has_end:
             self.overruns += 1
             scan.words_end = end
@@ -198,8 +220,23 @@ class BracketNesting(Nesting):
         whole = keyword.paragraph and len(content) > 0 and not scan.cut
         if keyword.container and not whole and not _any_rule_holds(keyword, attrs):
             self._open(keyword, attrs, content, scan.cut)
+        elif keyword.wraps and len(content) == 0 and not _has_words(attrs):
+            self.wrapper, self.wrapper_attrs, self.wrapper_at = keyword, attrs, scan.at
+        elif keyword.is_text:
+            if len(content) > 0:
+                self.sink.text(content, scan.tag)
         else:
             self.sink.leaf(self._name(keyword), attrs, content, scan.at)
+            self.after_inline = keyword.inline
+
+    def _may_wrap(self, offset: int) -> bool:
+        return offset - self.scan.start <= min(_MAX_WRAPPED, self.max_buffer // 2)
+
+    def _send_wrapper(self, content: str) -> None:
+        keyword, attrs = self.wrapper, self.wrapper_attrs
+        self.wrapper = self.wrapper_attrs = None
+        if keyword is not None and attrs is not None:
+            self.sink.leaf(keyword.name, attrs, content, self.wrapper_at)
             self.after_inline = keyword.inline
 
     def _name(self, keyword: Keyword) -> str:
@@ -210,13 +247,18 @@ class BracketNesting(Nesting):
         """Release text, unless all of it since the last tag is blank."""
         scan = self.scan
         if not self.in_text and offset > self.blank_until:
-            self.in_text = not scan.all_blank(self.blank_until, offset)
-            self.blank_until = offset
+            if self.wrapper is not None and not self._may_wrap(offset):
+                self._send_wrapper("")
+            if self.wrapper is None:
+                self.in_text = not scan.all_blank(self.blank_until, offset)
+                self.blank_until = offset
         if self.in_text:
             self.release(offset)
 
     def _consume_tag(self, inline: bool) -> None:
         scan = self.scan
+        if self.wrapper is not None:
+            self._send_wrapper("")
         self._release_words(scan.at)
         if inline and self.after_inline and scan.start < scan.at:
             blanks = scan.slice(scan.start, scan.at)
@@ -253,6 +295,10 @@ class BracketNesting(Nesting):
 def _prepare(scan: BracketScanner, vocabulary: Vocabulary) -> None:
     scan.setup(vocabulary.lexicon, _TAGS)
     scan.kinds = vocabulary.kinds
+
+
+def _has_words(attrs: Attrs) -> bool:
+    return len(attrs) > 0 and ("tx" in attrs or "tt" in attrs or "l" in attrs or "n" in attrs)
 
 
 def _any_rule_holds(keyword: Keyword, attrs: Attrs) -> bool:

@@ -1,8 +1,9 @@
-"""The rare cases in a bracket tag's words: escapes, and two mistakes that models make."""
+"""The rare cases in a bracket tag's words: escapes, and mistakes that models make."""
 
 import re
+from urllib.parse import unquote
 
-from tagfeed._dialects.bracket import BLANKS, QUOTED
+from tagfeed._dialects.bracket import BLANKS, EXACT, KEY, QUOTED
 from tagfeed._events import Attrs
 
 _GLUED_KEY = re.compile(r"(?<=[^\x00-\x7f])([A-Za-z0-9]{1,7}):")
@@ -16,6 +17,21 @@ def read_strings(word: str, quote: str) -> str:
         return quote + string[1].replace('\\"', '"') + quote if string[2] else string[0]
 
     return QUOTED.sub(read, word)
+
+
+def without_apostrophes(value: str) -> str:
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] == "'" else value
+
+
+def read_exact(attrs: Attrs, content: str) -> str:
+    """Put the words that `EXACT` spells, as `content&key=value&flag`, in place of all others."""
+    exact, *words = str(attrs[EXACT]).split("&")
+    pairs = [word.partition("=") for word in words]
+    if not all(KEY.fullmatch(key) and key != EXACT for key, _, _ in pairs):
+        return content
+    attrs.clear()
+    attrs.update({key: unquote(value) if has_value else True for key, has_value, value in pairs})
+    return unquote(exact)
 
 
 def split_glued(attrs: Attrs, key: str, value: str, known: frozenset[str]) -> list[str]:

@@ -8,6 +8,7 @@ cdef enum:
     CONTAINER = 2
     ROW = 4
     INDEX = 8
+    EVERYDAY = 16
 
 cdef enum State:
     TEXT, BRACKET, NAME
@@ -31,7 +32,7 @@ cdef class BracketScanner(Buffer):
     cdef int32_t prefix
     cdef Offset probe, name_start, name_end, words_end, depth
     cdef bint raw, closing, cut, unfinished
-    cdef Offset word_start, word_end, colon, quote, strings
+    cdef Offset word_start, word_end, colon, equals, quote, strings
     cdef bint glued, literal
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1

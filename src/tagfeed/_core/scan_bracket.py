@@ -8,7 +8,7 @@ from tagfeed._dialects.bracket import BLANKS, KEY, QUOTED
 from .buffer import Buffer, Lexicon, Stops
 
 # The bits of a byte in `kinds`.
-KNOWN, CONTAINER, ROW, INDEX = 1, 2, 4, 8
+KNOWN, CONTAINER, ROW, INDEX, EVERYDAY = 1, 2, 4, 8, 16
 
 _BLANK_RUN = re.compile(f"[{BLANKS}]+")
 _NAME_RUN = re.compile(r"[A-Za-z0-9_-]+")
@@ -48,7 +48,7 @@ class BracketScanner(Buffer):
     """Reports each stop character. A `[` is reported once it is known to be a tag, or not."""
 
     __slots__ = (
-        "closing", "colon", "cut", "depth", "glued", "kind", "kinds", "literal", "name",
+        "closing", "colon", "cut", "depth", "equals", "glued", "kind", "kinds", "literal", "name",
         "name_end", "name_start", "probe", "quote", "raw", "state", "strings", "unfinished",
         "word", "word_end", "word_start", "words_end",
     )  # fmt: skip
@@ -67,6 +67,7 @@ class BracketScanner(Buffer):
         self.word_start = self.word_end = 0
         self.word = -1  # The lexicon's number for its key, or with no key, for all of it.
         self.colon = -1  # The colon after its key.
+        self.equals = -1  # The `=` that stands there instead.
         self.strings = 0
         self.quote = -1  # Where its only string begins, if that string ends the word.
         self.glued = False  # Its value has another colon.
@@ -116,7 +117,7 @@ class BracketScanner(Buffer):
         char = self.view[self.pos - self.base]
         if char == "/":
             return self._begin(CLOSER, self.pos + 1)
-        return self._begin(NAME, self.pos) if _is_letter(char) else self._not_a_tag()
+        return self._begin(NAME, self.pos) if _is_letter(char) or char == "_" else self._not_a_tag()
 
     def _name(self) -> Step:
         char = self.skip(_NAME_RUN)
@@ -127,6 +128,10 @@ class BracketScanner(Buffer):
         if char not in BLANKS and not (kind & KNOWN and char in "[]"):
             return self._not_a_tag()
         if kind & INDEX and char == "]" and _is_alnum(self.char_before(self.probe)):
+            return self._not_a_tag()
+        if kind & EVERYDAY and char in BLANKS:
+            kind &= ~KNOWN
+        elif not kind & KNOWN and self.char(self.probe + 1) == "_":
             return self._not_a_tag()
         if self.probe != self.at:
             return self._inner_tag() if kind & KNOWN else self._not_a_tag()
@@ -261,6 +266,7 @@ class BracketScanner(Buffer):
             return False
         key = KEY.match(view, start, limit)
         colon = key.end() if key and view.startswith(":", key.end(), limit) else -1
+        equals = key.end() if key and view.startswith("=", key.end(), limit) else -1
         self.strings = 0
         end = start
         opened = closed = -1
@@ -278,10 +284,12 @@ class BracketScanner(Buffer):
                 self.literal = string is not None
                 end += 1
         self.word_start, self.word_end = base + start, base + end
-        self.word = self.lexicon.numbers.get(view[start : end if colon < 0 else colon], -1)
+        name_end = end if colon < 0 and equals < 0 else max(colon, equals)
+        self.word = self.lexicon.numbers.get(view[start:name_end], -1)
+        self.equals = base + equals if equals >= 0 else -1
         self.colon = base + colon if colon >= 0 else -1
         self.quote = base + opened if self.strings == 1 and closed == end else -1
-        self.glued = colon >= 0 and view.find(":", colon + 1, end) >= 0
+        self.glued = view.find(":", name_end + 1, end) >= 0
         return True
 
 

@@ -107,7 +107,7 @@ cdef inline Step bracket(BracketScanner scan, const Char* view) noexcept:
     scan.prefix = 1
     if char == c"/":
         return begin(scan, CLOSER, scan.pos + 1)
-    return begin(scan, NAME, scan.pos) if is_a(char, LETTER) else not_a_tag(scan)
+    return begin(scan, NAME, scan.pos) if is_a(char, LETTER) or char == c"_" else not_a_tag(scan)
 
 
 cdef inline Step name(BracketScanner scan, const Char* view) except ERROR:
@@ -119,6 +119,10 @@ cdef inline Step name(BracketScanner scan, const Char* view) except ERROR:
     if not is_blank(char) and not (kind & KNOWN and (char == c"[" or char == c"]")):
         return not_a_tag(scan)
     if kind & INDEX and char == c"]" and is_a(scan.char_before(scan.probe), LETTER | DIGIT):
+        return not_a_tag(scan)
+    if kind & EVERYDAY and is_blank(char):
+        kind &= ~KNOWN
+    elif not kind & KNOWN and view[scan.probe + 1] == c"_":
         return not_a_tag(scan)
     if scan.probe != scan.at:
         return inner_tag(scan) if kind & KNOWN else not_a_tag(scan)
@@ -267,7 +271,7 @@ cdef inline bint word_at_width(BracketScanner scan, const Char* view) noexcept:
         return False
     cdef Offset end = spell(view, start, limit, IN_NAME, scan.lexicon, &prefix)
     scan.word_start = start
-    scan.colon = scan.quote = scan.word = -1
+    scan.colon = scan.equals = scan.quote = scan.word = -1
     scan.strings = 0
     scan.glued = False
     if end == limit or is_blank(view[end]):
@@ -276,6 +280,9 @@ cdef inline bint word_at_width(BracketScanner scan, const Char* view) noexcept:
         scan.word = scan.lexicon.numbers[prefix]
         scan.colon = end
         end += 1
+    elif view[end] == c"=" and c"a" <= view[start] <= c"z":
+        scan.word = scan.lexicon.numbers[prefix]
+        scan.equals = end
     while True:
         while end < limit and not matters_in_word(view[end]):
             end += 1

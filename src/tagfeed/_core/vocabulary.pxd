@@ -24,6 +24,8 @@ cdef class Keyword:
     cdef str word, name
     cdef tuple alias_attrs, leaf_rules, variants, frames
     cdef bint boolean, variant, container, raw, escapes, prose, inline, paragraph, item, row
+    cdef bint flag, key, prose_key, text_key, exact, is_text, listed, worded, wraps
+    cdef frozenset flags
 
 
 @cython.final

@@ -3,7 +3,7 @@
 
 from itertools import starmap
 
-from tagfeed._dialects.bracket import BracketDialect, Component
+from tagfeed._dialects.bracket import EXACT, TEXT, BracketDialect, Component
 from tagfeed._events import Attrs
 
 from . import scan_bracket
@@ -42,6 +42,9 @@ class Keyword:
     def __init__(self, word: str, component: Component) -> None:
         self.word = word
         self.boolean = self.variant = False
+        self.flag = False  # It is a boolean, or some component's own flag.
+        self.key = self.prose_key = self.text_key = False
+        self.exact, self.is_text = word == EXACT, word == TEXT
         self.alias_attrs: tuple[tuple[str, str], ...] = ()
         self.name = component.name
         self.container = component.container
@@ -57,6 +60,10 @@ class Keyword:
         self.item = component.item
         self.row = component.row
         self.variants = component.variants
+        self.flags = component.flags
+        self.listed = component.listed
+        self.worded = component.worded
+        self.wraps = component.wraps
 
 
 class Vocabulary(Tables):
@@ -64,9 +71,12 @@ class Vocabulary(Tables):
 
     def __init__(self, dialect: BracketDialect) -> None:
         components = {each.name: each for each in dialect.components}
+        components[TEXT] = Component(TEXT, prose=True, inline=True)
         aliases = {alias.name: alias for alias in dialect.aliases}
         variants = {word for each in dialect.components for word in each.variants}
-        words = sorted({*components, *aliases, *variants, *dialect.booleans, *dialect.keys})
+        flags = dialect.booleans.union(*[each.flags for each in dialect.components])
+        keys = dialect.keys | dialect.attributes | flags | {EXACT}
+        words = sorted({*components, *aliases, *variants, *keys})
         unknown = Component("")
         self.spare = None
         self.keys = dialect.keys
@@ -80,6 +90,10 @@ class Vocabulary(Tables):
             keyword = Keyword(word, component)
             keyword.boolean = word in dialect.booleans
             keyword.variant = word in variants
+            keyword.flag = word in flags
+            keyword.key = word in keys
+            keyword.prose_key = word in dialect.prose_keys or word == EXACT
+            keyword.text_key = word in dialect.text_keys
             keyword.alias_attrs = alias.attrs if alias else ()
             self.every.append(keyword)
             kinds.append(
@@ -87,6 +101,7 @@ class Vocabulary(Tables):
                 | scan_bracket.CONTAINER * component.container
                 | scan_bracket.ROW * component.row
                 | scan_bracket.INDEX * (alias or component).index
+                | scan_bracket.EVERYDAY * component.everyday
             )
         self.kinds = bytes(kinds)
         self.by_word = dict(zip(words, self.every, strict=True))

@@ -3,7 +3,7 @@
 
 from tagfeed._events import Attrs
 
-from .repairs import free_tx, read_strings, split_glued
+from .repairs import free_tx, read_exact, read_strings, split_glued, without_apostrophes
 from .scan_bracket import BracketScanner
 from .sink import Sink
 from .vocabulary import Keyword, Vocabulary
@@ -21,21 +21,40 @@ def read(
     one_string = False
     variants: list[str] | None = None
     booleans: list[str] | None = None  # After content: they are content too, if more follows.
+    bare: str | None = None  # The key of the word before, if its value may go on.
+    sentence_end = -1
+    exact = False
     scan.first_word()
     while scan.next_word():
-        if scan.colon >= 0 and _is_attribute(scan, tag, start >= 0):
-            key = _store(scan, vocabulary, attrs, sink)
+        keyword = vocabulary.every[scan.word]
+        has_key = scan.colon >= 0 or scan.equals >= 0
+        is_attribute = has_key and _is_attribute(scan, keyword, tag, start >= 0, False)
+        if is_attribute and start >= 0 and tag.prose and not tag.row:
+            if sentence_end < 0:
+                sentence_end = _sentence_end(scan, vocabulary, tag)
+            is_attribute = scan.word_start > sentence_end
+        if is_attribute:
+            may_go_on = tag.listed and not scan.strings and _may_go_on(scan, keyword, tag)
+            key = _store(scan, vocabulary, keyword, attrs, sink)
+            bare = key if may_go_on else None
+            exact = exact or keyword.exact
             if variants is not None and (key == "v" or attrs["v"] != variants[0]):
                 variants = None  # They belonged to a value that has been replaced.
             continue
-        is_known = scan.word >= 0 and scan.colon < 0  # Before a colon, it is only the key that is.
-        if is_known and (not tag.prose or (start < 0 and len(attrs) > 0)):
-            keyword = vocabulary.every[scan.word]
+        if bare is not None:
+            key, bare = bare, None
+            if _go_on(scan, vocabulary, tag, key, attrs, sink):
+                continue
+        if has_key:
+            if scan.colon >= 0 and _has_value(scan):
+                message = f"{scan.slice(scan.word_start, scan.colon)}: is kept as text: quote it"
+                sink.notice("unquoted-colon", message, scan.at)
+        elif scan.word >= 0 and (not tag.prose or (start < 0 and len(attrs) > 0)):
             if keyword.variant and start < 0 and keyword.word in tag.variants and attrs.get("v"):
                 variants = variants or [str(attrs["v"])]
                 variants.append(keyword.word)
                 continue
-            if keyword.boolean and not tag.prose:
+            if keyword.flag and not tag.prose and (keyword.boolean or keyword.word in tag.flags):
                 if start < 0:
                     attrs[keyword.word] = True
                 else:
@@ -63,36 +82,137 @@ def read(
             content = " ".join([*pieces, content])
         if content and scan.word_end < scan.words_end:
             content += " "
+    if exact:
+        return read_exact(attrs, content)
     return _repair_item(scan, attrs, content, sink) if tag.item and len(attrs) > 0 else content
 
 
-def _is_attribute(scan: BracketScanner, tag: Keyword, after_content: bool) -> bool:
+def _has_value(scan: BracketScanner) -> bool:
+    """Say whether a value follows the colon, as none does in `name:`, `std::x` or `http://x`."""
     value, end = scan.colon + 1, scan.word_end
     if value == end:
-        return not tag.prose
-    first = scan.char(value)
-    if first == ":" or (first == "/" and value + 1 < end and scan.char(value + 1) == "/"):
         return False
-    if tag.row and after_content:
-        word = scan.slice(scan.word_start, end)
-        return word == "v:total" or (word.startswith(("cs:", "id:")) and "," not in word)
+    first = scan.char(value)
+    return first != ":" and not (first == "/" and value + 1 < end and scan.char(value + 1) == "/")
+
+
+def _is_attribute(
+    scan: BracketScanner, key: Keyword, tag: Keyword, after_content: bool, in_value: bool
+) -> bool:
+    """Decide on a word that has a key. `in_value`, it follows words that go on a bare value."""
+    if scan.colon < 0:
+        return _is_html_attribute(scan, key, tag, after_content)
+    if not _has_value(scan):
+        if scan.colon + 1 < scan.word_end or tag.prose:
+            return False
+        return not tag.listed or (key.key and not after_content)
+    if tag.row:
+        word = scan.slice(scan.word_start, scan.word_end)
+        if word.startswith("v:"):
+            return word == "v:total" or not after_content
+        return key.exact or (word.startswith(("cs:", "id:")) and "," not in word)
+    if (key.prose_key if tag.prose else key.key) or not tag.listed:
+        return True
+    if tag.prose and after_content:
+        return False
+    if not tag.prose and (scan.colon == scan.word_start + 1 or not (after_content or in_value)):
+        return True
+    return scan.quote == scan.colon + 1 or scan.slice(scan.word_start, scan.colon)[:5] == "data-"
+
+
+def _is_html_attribute(
+    scan: BracketScanner, key: Keyword, tag: Keyword, after_content: bool
+) -> bool:
+    """Tell `tt="Tea"` from an equation."""
+    if tag.row or scan.equals + 1 == scan.word_end:
+        return False
+    quoted = scan.quote == scan.equals + 1 or scan.char(scan.equals + 1) == "'"
+    if tag.prose:
+        return quoted and key.prose_key and not after_content
+    if quoted:
+        return key.key or not tag.worded
+    return not after_content and (key.prose_key if tag.worded else key.key)
+
+
+def _may_go_on(scan: BracketScanner, key: Keyword, tag: Keyword) -> bool:
+    return key.text_key or (not tag.prose and scan.char(scan.word_end - 1) == ",")
+
+
+def _is_next_attribute(scan: BracketScanner, vocabulary: Vocabulary, tag: Keyword) -> bool:
+    if scan.colon < 0 and scan.equals < 0:
+        return False
+    return _is_attribute(scan, vocabulary.every[scan.word], tag, False, True)
+
+
+def _sentence_end(scan: BracketScanner, vocabulary: Vocabulary, tag: Keyword) -> int:
+    """Look ahead for the end of the last word that is no attribute."""
+    here, literal = scan.word_start, scan.literal
+    end = 0
+    while scan.next_word():
+        if not _is_next_attribute(scan, vocabulary, tag):
+            end = scan.word_end
+    scan.word_end, scan.literal = here, literal
+    scan.next_word()
+    return end
+
+
+def _go_on(
+    scan: BracketScanner, vocabulary: Vocabulary, tag: Keyword, key: str, attrs: Attrs, sink: Sink
+) -> bool:
+    """Add the words from here to the bare value before them, if they belong to it."""
+    here, literal = scan.word_start, scan.literal
+    end = before_string = -1
+    more = True
+    while more and not _is_next_attribute(scan, vocabulary, tag):
+        keyword = vocabulary.every[scan.word if scan.colon < 0 and scan.equals < 0 else -1]
+        if keyword.boolean and keyword.word in vocabulary.keys:
+            break  # `dis` or `req` is no word.
+        if not (keyword.flag and keyword.word in tag.flags) and not (
+            keyword.variant and keyword.word in tag.variants and "v" in attrs
+        ):
+            before_string = end if scan.quote == scan.word_start else scan.word_end
+            end = scan.word_end
+        more = scan.next_word()
+    if end >= 0 and not more and attrs[key]:
+        end = before_string if _takes_words(scan, tag, key, str(attrs[key]), here) else -1
+    scan.word_end, scan.literal = here if end < 0 else end, literal
+    if end < 0:
+        scan.next_word()
+        return False
+    value, rest = attrs[key], scan.slice(here, end)
+    rest = f"{value} " + read_strings(rest, '"') if value else read_strings(rest, "")
+    attrs[key] = without_apostrophes(rest)
+    sink.notice("unquoted-value", f"the value of {key}: has several words: quote it", scan.at)
     return True
 
 
-def _store(scan: BracketScanner, vocabulary: Vocabulary, attrs: Attrs, sink: Sink) -> str:
-    """Store the attribute just scanned, and return its key."""
-    start, end = scan.colon + 1, scan.word_end
-    keyword = vocabulary.every[scan.word]
-    key = keyword.word if scan.word >= 0 else scan.slice(scan.word_start, scan.colon)
+def _takes_words(scan: BracketScanner, tag: Keyword, key: str, value: str, start: int) -> bool:
+    """Say whether the last words of a tag go on a value, when they could be its content."""
+    if not tag.worded or key == "tx" or value.startswith("'") or value.endswith(","):
+        return True
+    return "a" <= scan.char(start) <= "z" and not tag.item
+
+
+def _store(
+    scan: BracketScanner, vocabulary: Vocabulary, keyword: Keyword, attrs: Attrs, sink: Sink
+) -> str:
+    """Store the attribute just scanned, and return its key, or the last key that it ran into."""
+    start, end = max(scan.colon, scan.equals) + 1, scan.word_end
+    key = keyword.word if scan.word >= 0 else scan.slice(scan.word_start, start - 1)
+    if scan.colon < 0:
+        sink.notice("html-attribute", f"{key}= is read as {key}:", scan.at)
     if scan.quote == start:
         attrs[key] = _string(scan, start, end)
     elif scan.strings:
         attrs[key] = read_strings(scan.slice(start, end), "")
+    elif scan.colon < 0:
+        attrs[key] = without_apostrophes(scan.slice(start, end))
     else:
         attrs[key] = value = scan.slice(start, end)
         if scan.glued and not value.isascii():
             for freed in split_glued(attrs, key, value, vocabulary.keys):
-                sink.notice("missing-space", f"a space is missing before {freed}:", scan.at)
+                key = freed
+                sink.notice("missing-space", f"a space is missing before {key}:", scan.at)
     return key
 
 

@@ -9,6 +9,8 @@ from tagfeed._dialects.base import Dialect, check_names
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 KEY = re.compile(r"[a-z][A-Za-z0-9_-]*")
+TEXT = "_text"  # The tag whose content is plain text.
+EXACT = "exact-v1"  # The key whose value spells all of a tag's words, percent-encoded.
 BLANKS = " \t\n\r\f\v\u3000"
 # The second group is empty if the string never closes.
 QUOTED = re.compile(r'(?<![0-9])"(?!\])((?:[^"\\]++|\\.?)*+)("?)', re.DOTALL)
@@ -34,6 +36,12 @@ class Component:
     item: bool = False  # It closes the open items before it.
     row: bool = False  # Its content is cells, which may hold brackets and colons.
     variants: tuple[str, ...] = ()
+    flags: frozenset[str] = frozenset()  # Those that it reads, be they the dialect's or its own.
+    # The dialect lists all that it reads, so a word that is none of that can be kept as text.
+    listed: bool = False
+    worded: bool = False  # It shows its content.
+    wraps: bool = False  # Though a leaf, it may have its words between itself and a closer.
+    everyday: bool = False  # Before a word that is no attribute, its name is prose: [page 3].
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +63,9 @@ class BracketDialect(Dialect):
     booleans: frozenset[str]
     keys: frozenset[str]  # The attribute keys before which a missing space is repaired.
     leaf_rules: tuple[Rule, ...]  # What an added container starts with.
+    attributes: frozenset[str] = frozenset()  # The keys that the listed components read.
+    prose_keys: frozenset[str] = frozenset()  # The only ones that count in a sentence.
+    text_keys: frozenset[str] = frozenset()  # Those whose value may be several words.
 
     def __repr__(self) -> str:
         return f"<bracket dialect of {len(self.components)} components>"

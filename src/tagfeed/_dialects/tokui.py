@@ -1,4 +1,4 @@
-"""The vocabulary of TokUI 0.2.4."""
+"""The vocabulary of TokUI 0.2.4, and the dashboard components of later versions."""
 
 from tagfeed._dialects.bracket import Alias, BracketDialect, Component, Rule
 
@@ -17,6 +17,7 @@ _CONTAINERS = _words("""
     select sidebar sidebar-content sidebar-footer steps suggestions tab table tabs tbody terminal
     test-result textarea thead think think-chain think-step timeline tn toggle-group tool-call
     toolbar tour transfer tree watermark welcome welcome-feature
+    fit-screen page page-content page-header page-sidebar page-tab page-tabs panel
 """)
 _LEAVES = _words("""
     a agent attach audio avatar b backtop badge barcode breadcrumb btn calendar carousel-item case
@@ -26,6 +27,7 @@ _LEAVES = _words("""
     popconfirm progress pt pwd qrcode rate result shimmer skeleton slider source spin stat step
     strong sub suggestion sup switch tag task tcol test-case thumb ti timepicker toast toggle
     tooltip tour-step tr typing upd upload video
+    flip-num kpi rank-list screen-header scrollboard
 """)
 _RAW = _words("code md diff terminal sandbox artifact-code katex mermaid")
 _RAW_WITHOUT_ESCAPES = _words("md katex")
@@ -41,6 +43,26 @@ _KEYS = _words("""
     act alt bg cap chk clk cols dis fc h id l max min mtd n name ph pos pre req ro s span src step
     sub t target tgt tt tx u v value w
 """)
+_TEXT_KEYS = _words("""
+    alt bc cap caption cols desc err error hint items l label msg name opt ph result sn st sub tags
+    text title tt tx xl yl
+""")
+_PROSE_KEYS = _words("align bg class clk fc id l on s shortcut span style t tt tx u v")
+_ATTRIBUTES = _words("""
+    accept action additions after anim app appbtn area areas author badge bd before bins bottom
+    branch c cancel count cs d d2 db dec default delay deletions deps dir dur duration ec f fit
+    flows fmt font form ft gap gnames gutter gx gy hash hc hd height hotkey ht i icon ih interval
+    into justify lang lft load lw marks maxlen maxrows mention method mh minh minw ml mode model
+    month ms msgid n1 n2 nodes offset ok orient overflow page pat pct poster prebtn presets ps r
+    radius ranges ratio region right role rows rspan rule sel selected sep size sl status suf sug
+    tasks th theme ticks time tm top total trend trig tt2 unit url val vd vmax vmin width xmax xmin
+    y2 ymax ymin zc zones zoom
+""")
+_WORDED = _words("""
+    a badge barcode btn bubble callout dv editable ft lk ms opt plan-step popconfirm qrcode quote
+    step tag task tcol textarea think think-step ti toggle tool-call tooltip tour-step
+""")
+_WRAPPING = _words("a b btn em h1 h2 h3 h4 h5 h6 kbd mark opt step strong sub sup tag tcol ti tr")
 _OPEN_DESPITE_TX = _words("tn popover input-tag watermark badge-box")
 _OPEN_DESPITE_COLS = _words("desc suggestions chart masonry grid")
 _LEAF_WITH_OPT = _words("radio select checkbox segmented anchor")
@@ -74,6 +96,46 @@ _VARIANTS = {
     for name in names.split()
 }
 
+# The flags that are also words, by the components that read them. After `tt:Web`, `search` is part
+# of the title of any other. Those that are not in _BOOLEANS are flags nowhere else.
+_FIELDS = """
+    btn cascader chat-input checkbox color-picker datepicker datetimepicker editable input
+    input-tag numinput opt picker pwd radio rate segmented select slider switch textarea timepicker
+    toggle transfer upload
+"""
+_FLAGS = {
+    "checked disabled readonly required": _FIELDS,
+    "multi multiple": "cascader checkbox picker select toggle-group upload",
+    "inline live": "input pwd textarea",
+    "search": "input",
+    "toggle": "pwd",
+    "auto": "carousel chat-input textarea",
+    "range": "datepicker datetimepicker slider",
+    "half": "rate",
+    "print reset": "btn",
+    "pill plain round rounded": "avatar badge btn dv img list tag",
+    "bordered stripe striped": "card desc img progress table tag",
+    "filter pagination sortable": "table",
+    "closable": "callout canvas notification tag",
+    "open": "canvas collapse dialog drawer ft-folder think think-chain tn tour",
+    "active": "conv menu-item tab",
+    "lazy leaf": "tn tree",
+    "dot": "badge badge-box",
+    "approval collapsed": "tool-call",
+    "collapsible": "sidebar",
+    "controls": "audio video",
+    "container": "backtop",
+    "mask": "tour",
+    "streaming": "chat-input",
+    "thumb": "carousel",
+    "area grad smooth stack stacked vals": "chart",
+    "pulse": "dot",
+    "sticky": "page-header",
+    "closeable": "page-tab",
+    "av": "rank-list",
+    "clock live": "screen-header",
+}
+
 _TX: Rule = (("tx", "set"),)
 _COLS: Rule = (("cols", "set"),)
 _OPT: Rule = (("opt", "set"),)
@@ -102,6 +164,17 @@ def _leaf_rules(name: str) -> tuple[Rule, ...]:
     return (*(rule for rule, applies in common if applies), *_OWN_LEAF_RULES.get(name, ()))
 
 
+def _by_component() -> dict[str, frozenset[str]]:
+    flags: dict[str, frozenset[str]] = {}
+    for words, names in _FLAGS.items():
+        for name in names.split():
+            flags[name] = _words(words).union(flags.get(name, ()))
+    return flags
+
+
+_OWN_FLAGS = _by_component()
+
+
 def _component(name: str) -> Component:
     return Component(
         name,
@@ -116,6 +189,11 @@ def _component(name: str) -> Component:
         item=name == "item",
         row=name == "tr",
         variants=_VARIANTS.get(name, ()),
+        flags=_OWN_FLAGS.get(name, frozenset()),
+        listed=True,
+        worded=name in _WORDED or name in _PROSE or name in _RAW,
+        wraps=name in _WRAPPING,
+        everyday=name in ("page", "panel"),
     )
 
 
@@ -129,4 +207,7 @@ TOKUI = BracketDialect(
     booleans=_BOOLEANS,
     keys=_KEYS,
     leaf_rules=(_TX, _COLS),
+    attributes=_KEYS | _TEXT_KEYS | _PROSE_KEYS | _ATTRIBUTES | _BOOLEANS,
+    prose_keys=_PROSE_KEYS,
+    text_keys=_TEXT_KEYS,
 )
