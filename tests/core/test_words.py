@@ -12,7 +12,7 @@ COLON, HTML, WORDS = "unquoted-colon", "html-attribute", "unquoted-value"
     ("text", "attrs", "content", "codes"),
     [
         ("[p Run npm run build:prod now]", {}, "Run npm run build:prod now", [COLON]),
-        ("[p localhost:3000 is up]", {}, "localhost:3000 is up", [COLON]),
+        ("[p own:1 Try localhost:3000]", {"own": "1"}, "Try localhost:3000", [COLON]),
         ("[h2 Mail mailto:a@b.c]", {}, "Mail mailto:a@b.c", [COLON]),
         ("[item Set id:5 in it v:muted]", {"v": "muted"}, "Set id:5 in it", [COLON]),
         ("[p Hello v:muted id:a]", {"v": "muted", "id": "a"}, "Hello", []),

@@ -60,7 +60,7 @@ cdef class BracketNesting(Nesting):
 
 
 cdef int _prepare(BracketScanner scan, Vocabulary vocabulary) except -1
-cdef inline bint _has_words(dict attrs) except -1
+cdef bint _has_words(dict attrs) except -1
 
 
 @cython.locals(rule=tuple, test=Test)

@@ -12,8 +12,8 @@ from .vocabulary cimport Keyword, Vocabulary
     content=str, bare=str, key=str, keyword=Keyword,
 )
 cdef str read(BracketScanner scan, Vocabulary vocabulary, Keyword tag, dict attrs, Sink sink)
-cdef inline bint _has_value(BracketScanner scan) except -1
-cdef inline bint _is_attribute(
+cdef bint _has_value(BracketScanner scan) except -1
+cdef bint _is_attribute(
     BracketScanner scan, Keyword key, Keyword tag, bint after_content, bint in_value
 ) except -1
 
@@ -22,7 +22,7 @@ cdef inline bint _is_attribute(
 cdef bint _is_html_attribute(
     BracketScanner scan, Keyword key, Keyword tag, bint after_content
 ) except -1
-cdef inline bint _may_go_on(BracketScanner scan, Keyword key, Keyword tag) except -1
+cdef bint _may_go_on(BracketScanner scan, Keyword key, Keyword tag) except -1
 cdef bint _is_next_attribute(BracketScanner scan, Vocabulary vocabulary, Keyword tag) except -1
 
 
@@ -40,7 +40,7 @@ cdef bint _takes_words(
 
 
 @cython.locals(start=Offset, end=Offset, key=str)
-cdef inline str _store(
+cdef str _store(
     BracketScanner scan, Vocabulary vocabulary, Keyword keyword, dict attrs, Sink sink
 )
 cdef str _string(BracketScanner scan, Offset start, Offset end)

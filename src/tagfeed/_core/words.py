@@ -111,11 +111,11 @@ def _is_attribute(
         if word.startswith("v:"):
             return word == "v:total" or not after_content
         return key.exact or (word.startswith(("cs:", "id:")) and "," not in word)
-    if (key.prose_key if tag.prose else key.key) or not tag.listed:
+    if not (after_content or in_value) or not tag.listed:
         return True
-    if tag.prose and after_content:
-        return False
-    if not tag.prose and (scan.colon == scan.word_start + 1 or not (after_content or in_value)):
+    if tag.prose:
+        return key.prose_key
+    if key.key or scan.colon == scan.word_start + 1:
         return True
     return scan.quote == scan.colon + 1 or scan.slice(scan.word_start, scan.colon)[:5] == "data-"
 
