@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import json
+from contextlib import aclosing
 
 import pytest
 from support import CALLS, log, pieces
@@ -244,6 +245,7 @@ def test_an_async_stream_made_outside_the_loop_is_read_inside_it(engine):
     stream = engine.aevents(AsyncSource(Source("a", "b")), CALLS)
 
     async def main():
-        return log([event async for event in stream])
+        async with aclosing(stream):
+            return log([event async for event in stream])
 
     assert asyncio.run(main()) == "'ab'"

@@ -209,6 +209,9 @@ class _PrimedLater(AsyncGenerator[Any, None]):
     async def athrow(self, kind: Any, *details: Any) -> Any:
         return await (await self._started()).athrow(kind, *details)
 
+    async def aclose(self) -> None:
+        await (await self._started()).aclose()
+
 
 def close(source: object, iterator: object) -> None:
     """Close an iterator, and the stream that it came from."""

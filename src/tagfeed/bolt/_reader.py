@@ -8,7 +8,7 @@ from tagfeed._core import attributes
 from tagfeed._core.make import maker
 from tagfeed._core.sink import Sink
 from tagfeed._core.stream import Stream, into
-from tagfeed._core.streams import adrive, drive
+from tagfeed._core.streams import TextOf, adrive, drive
 from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT, QUICK_ACTION, THINK
@@ -190,6 +190,7 @@ def _stream(
 def actions(
     source: Iterable[Any],
     *,
+    text: TextOf = None,
     dialect: Dialect = BOLT,
     verbatim: bool = False,
     max_buffer: int = MAX_BUFFER,
@@ -199,28 +200,39 @@ def actions(
 
     `verbatim` turns off the cleaning of content. `max_content` caps one action's characters.
     """
-    return drive(source, _stream(dialect, verbatim, max_buffer, max_content, False))
+    return drive(source, _stream(dialect, verbatim, max_buffer, max_content, False), text)
 
 
 def aactions(
     source: AsyncIterable[Any],
     *,
+    text: TextOf = None,
     dialect: Dialect = BOLT,
     verbatim: bool = False,
     max_buffer: int = MAX_BUFFER,
     max_content: int = MAX_CONTENT,
 ) -> AsyncGenerator[Action, None]:
     """The same as `actions`, for an asynchronous stream."""
-    return adrive(source, _stream(dialect, verbatim, max_buffer, max_content, False))
+    return adrive(source, _stream(dialect, verbatim, max_buffer, max_content, False), text)
 
 
 def steps(
-    source: Iterable[Any], dialect: Dialect, verbatim: bool, max_buffer: int, max_content: int
+    source: Iterable[Any],
+    dialect: Dialect,
+    verbatim: bool,
+    max_buffer: int,
+    max_content: int,
+    text: TextOf = None,
 ) -> Generator[Step, None, None]:
-    return drive(source, _stream(dialect, verbatim, max_buffer, max_content, True))
+    return drive(source, _stream(dialect, verbatim, max_buffer, max_content, True), text)
 
 
 def asteps(
-    source: AsyncIterable[Any], dialect: Dialect, verbatim: bool, max_buffer: int, max_content: int
+    source: AsyncIterable[Any],
+    dialect: Dialect,
+    verbatim: bool,
+    max_buffer: int,
+    max_content: int,
+    text: TextOf = None,
 ) -> AsyncGenerator[Step, None]:
-    return adrive(source, _stream(dialect, verbatim, max_buffer, max_content, True))
+    return adrive(source, _stream(dialect, verbatim, max_buffer, max_content, True), text)
