@@ -1,0 +1,153 @@
+"""Finds the notes in a file's lines: comments, ellipses and asides, in any syntax or language."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+_LONGEST = 300
+
+_DOTS = r"(?:\.{3,6}+(?!\.)|…++|⋯|⋮|\. \. \.|。。。|・・・|···)"
+_ELLIPSIS = re.compile(rf"(?<!\.){_DOTS}")
+# An ellipsis that is not the end of a word, as in "Loading...", nor a spread or a range.
+_FREE = rf"(?<![\w./\])]){_DOTS}(?![\w$\[({{])"
+_EDGE_ELLIPSIS = re.compile(rf"^\W*?(?<!\.){_DOTS}|(?<!\.){_DOTS}\W*$")
+_COMMENT = re.compile(
+    r"\{?/\*|\{?//|<!--|<%(?:#|--)|\{\{!|\{\{/\*|\{#|@\*|\(\*|\{-|#(?![\w!\[-])|--(?![\w-])|;(?![(\[])|%\s"
+    r"|\*(?:\s|/|$)|(?i:rem)\s|'\s|!\s|\"\"\"|'''|\"(?://|_+comment|#|\.\.\.|…)"
+)
+_PROSE_COMMENT = re.compile(r"\{?/\*|//|<!--|\.\. (?![_|])(?!.*::)")
+_ASIDE = re.compile(
+    rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*|([*_]).+\1|{_DOTS}.*"
+)
+# Words, with no more punctuation than a remark has, and not joined to it as code is.
+_WORDS = re.compile(
+    r"(?:(?:[^\W\d]|[^\x00-\x7f]|\d++(?= ))(?:[\w'-]|[^\x00-\x7f])*+[,.:;!]?(?: (?:[/&] )?|$))++"
+)
+_SPREAD = re.compile(r"[\[(]?\.\.\.(?:[\w$]++(?:\.[\w$]+)*+(?:[,:(\[\])].*)?|\([^)]*)", re.ASCII)
+_STATEMENT = re.compile(r"(?:import|export|from|return|package|use|raise|throw|yield|await|end)\b")
+_INLINE = re.compile(
+    rf"\{{?/\*.*?\*/\}}?|<!--.*?-->|(?<=\s)(?://|#\s|--\s).*|(?<=[;{{,])//.*"
+    rf"|{_FREE}(?:[^\W\d]|[ ,]|{_DOTS})*"
+)
+_STRING = re.compile(r"""(["'`])(?!\.\.\.\1|…\1)(?:\\.|(?!\1).)*+\1""")
+_FILLER = re.compile(r"(?:pass|return(?: null| None| nil)?)?\W*")
+
+_CODE = (
+    r"(?:code|file|contents?|implementations?|imports?|functions?|methods?|components?|styles?"
+    r"|css|logic|class(?:es)?|config\w*|routes?|markup|html|jsx|tests?|props|dependencies|script"
+    r"|sections?|document|lines)"
+)
+_OLD = r"(?:existing|previous|original|remaining|other|unchanged)"
+_SAME = r"(?:the same|same as before|unchanged|as is|as before|omitted|truncated)"
+# These wordings need no old file to be known for what they are.
+_STOCK = re.compile(
+    "|".join(
+        [
+            rf"^\W*(?:the )?rest of (?:\w+ ){{0,3}}{_CODE}(?: (?:goes )?here)?\W*$",
+            rf"^\W*(?:keep |your |all )*{_OLD} (?:\w+ )?{_CODE}(?: (?:goes )?here)?\W*{_DOTS}",
+            r"^\W*(?:keep |your |all )*(?:existing|previous) code(?: (?:goes )?here)?\W*$",
+            r"^\W*keep (?:the |all |your )?existing code\b",
+            rf"{_DOTS}\W*(?:the |keep |all )?(?:rest\b|{_OLD}\b|same as\b)",
+            rf"\b(?:rest|everything else|{_CODE})\b.{{0,40}}\b(?:remains?|stays?) {_SAME}\b",
+            rf"\b(?:rest|{_CODE})(?: is| are)? (?:unchanged|omitted|same as before)\W*$",
+            rf"^\W*(?:rest of|{_OLD})\b.{{0,60}}\b{_SAME}\W*$",
+            r"^\W*(?:same as before|unchanged|no changes?)\W*$",
+            r"\b(?:omitted|truncated|unchanged|removed) for brevity\b",
+            r"(?:其余|其他|其它|原有|现有|剩余|之前的).{0,12}(?:不变|省略|同上)",
+        ]
+    ),
+    re.IGNORECASE,
+)
+_MAY_BE_STOCK = re.compile(
+    r"rest\b|existing|previous|original|remain|other|unchanged|same|omitted|brevity|stay|no change"
+    r"|不变|省略|同上"
+)
+# Words for "same", "rest", "keep" and "left out". They only tip a case that shape leaves close.
+_HINT = re.compile(
+    r"\b(?:same|unchanged|untouched|unmodified|identical|as (?:before|is|it|they|above)|rest\b"
+    r"|remain|existing|previous|original|keep|kept|omit|elid|snip|truncat|brevity|etc\b|no changes?"
+    r"|not shown|stays?\b|others?\b|see above|already|(?:goes|code) here|rest[oea]|igual|mism[oa]|mesm[oa]|existente|existant|anterior"
+    r"|demás|inchang|même|unverändert|gleich|bleib|invariat|ongewijzigd|bez zmian|aynı"
+    r"|остальн|без изменений|прежн|giữ nguyên)"
+    r"|不变|不變|其余|其餘|省略|原有|保持|同上|変更なし|既存|同じ|나머지|기존|동일|생략|باقي|बाकी",
+    re.IGNORECASE,
+)
+_OWNS_UP = re.compile(
+    r"\b(?:removed|deleted|dropped|moved|deprecated|no longer|replaced (?:by|with)|disabled"
+    r"|not needed|intentionally|nothing to|no-?op)\b|删除|移除|移至|废弃",
+    re.IGNORECASE,
+)
+_FOR_SPACE = re.compile(
+    r"brevity|length|short|space|clarity|readab|simplicity|here\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A line's note, and the code before and after it on that line."""
+
+    text: str
+    form: Literal["comment", "aside", "words", "inline"]
+    before: str = ""
+    after: str = ""
+
+    @property
+    def is_stock(self) -> bool:
+        return _STOCK.search(self.text) is not None
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has an ellipsis, or a word that hints at a gap."""
+        return self.has_ellipsis or self.is_stock or _HINT.search(self.text) is not None
+
+    @property
+    def owns_up(self) -> bool:
+        """Whether it says that something was taken out for good."""
+        return (
+            _OWNS_UP.search(self.text) is not None
+            and not self.has_ellipsis
+            and not _FOR_SPACE.search(self.text)
+        )
+
+    @property
+    def has_ellipsis(self) -> bool:
+        return _EDGE_ELLIPSIS.search(self.text) is not None
+
+
+def note_in(line: str, prose: bool) -> Note | None:
+    """Return the note that a stripped line is or holds. In `prose`, `#` and `*` start text."""
+    if len(line) > _LONGEST:
+        return None
+    if (_PROSE_COMMENT if prose else _COMMENT).match(line):
+        return Note(line, "comment")
+    if _SPREAD.fullmatch(line):
+        return None
+    if _ASIDE.fullmatch(line) and _is_remark(line):
+        return Note(line, "aside")
+    if _WORDS.fullmatch(_ELLIPSIS.sub("", line).lstrip("#>- " if prose else "")):
+        is_code = line.endswith((",", ";", ":")) or _STATEMENT.match(line)
+        return None if is_code and not _STOCK.search(line) else Note(line, "words")
+    masked = _STRING.sub(lambda string: "_" * len(string[0]), line)
+    if (inline := _INLINE.search(masked)) is None:
+        return None
+    before, after = line[: inline.start()].rstrip(), line[inline.end() :].lstrip()
+    if _FILLER.fullmatch(before) and _FILLER.fullmatch(after):
+        return Note(inline[0], "comment")
+    note = Note(inline[0], "inline", before, after)
+    return note if before.endswith(tuple("{[(:>=")) or note.has_ellipsis or note.is_stock else None
+
+
+def _is_remark(line: str) -> bool:
+    """Tell `[more rows]` and `...and so on` from `[1, 2]` and `(a + b)`."""
+    words = " ".join(re.sub(r"[\[\]()（）【】<>*]", " ", _ELLIPSIS.sub(" ", line)).split()).strip(
+        "_- "
+    )
+    if not words:
+        return _ELLIPSIS.search(line) is not None
+    return _WORDS.fullmatch(words) is not None
+
+
+def stock_notes(text: str, prose: bool) -> list[str]:
+    """Return the lines whose note has a wording that only a stand-in has."""
+    lines = (line.strip() for line in text.split("\n") if _MAY_BE_STOCK.search(line.lower()))
+    return [line for line in lines if (note := note_in(line, prose)) and note.is_stock]
