@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["tagfeed"]):
     import invariants
-    from support import CALLS
+    from support import CALLS, MARKED
 
     from tagfeed import BOLT, TOKUI, bolt, tokui
 
@@ -40,13 +40,14 @@ def options_from(header, inside):
 
 
 def angle(header, body):
-    text = spell(body, invariants.ANGLE_SCRAPS)
+    dialect, inside = [(CALLS, "think"), (BOLT, "boltAction"), (MARKED, "args")][header[0] // 8 % 3]
+    text = spell(body, invariants.MARKER_SCRAPS if dialect is MARKED else invariants.ANGLE_SCRAPS)
     chunks = split(text, header[3:])
-    dialect, inside = (BOLT, "boltAction") if header[0] & 8 else (CALLS, "think")
     options = options_from(header, inside)
     events = invariants.check(dialect, chunks, **options)
     if not options:
-        invariants.check_angle_text(text, events)
+        invariants.check_angle_text(dialect, text, events)
+        invariants.check(dialect, chunks, cut=True)
         assert list(bolt.actions(chunks)) == list(bolt.actions(text))
 
 

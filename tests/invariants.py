@@ -1,8 +1,10 @@
 """What must hold for any input. The property tests and the fuzzer both check these."""
 
-from support import calls, engine_named, merged
+import re
 
-from tagfeed import Close, Leaf, Notice, Open, Text
+from support import MARKED, calls, engine_named, merged
+
+from tagfeed import Close, Open, Text
 
 COMPILED, PYTHON = engine_named("compiled"), engine_named("python")
 
@@ -14,6 +16,12 @@ ANGLE_SCRAPS = [
     *('<boltArtifact id="a">', "</boltArtifact>", "\n</boltArtifact>\n", "</boltAction>"),
     *('<boltAction filePath="a">', '\n<boltAction type="file" filePath="b">', "<boltAction t=s>"),
     *("<boltAction ", ' k="', " k='", " k=", "\n<think>", "\n<tool_call>", "</content>"),
+    *("</THINK>", "</parameter>", "< ", "</ ", " word", '"</think>"', "</BoltAction>"),
+]
+MARKER_SCRAPS = [
+    *'<>|[]{}"\\`\n x中',
+    *("◁think▷", "◁/think▷", "◁", "[CALLS]", "[CALL", "[ARGS]", "<|end|>", "<|end", "<q>", "</q>"),
+    *("<arg=", "<arg=k>", "</arg>", "<|s|>", "<div>", "</div>", "<json>", "</json>", "!", "```"),
 ]
 BRACKET_SCRAPS = [
     *'[]/:"\\)( \n\r\u3000an1,é中🙂\0\ud800',
@@ -23,12 +31,12 @@ BRACKET_SCRAPS = [
 ]
 
 
-def check(dialect, chunks, **options):
+def check(dialect, chunks, cut=False, **options):
     """Check one input, and return its merged events."""
-    by_call = calls(COMPILED.Parser(dialect, **options), chunks)
-    assert by_call == calls(PYTHON.Parser(dialect, **options), chunks)
+    by_call = calls(COMPILED.Parser(dialect, **options), chunks, cut)
+    assert by_call == calls(PYTHON.Parser(dialect, **options), chunks, cut)
     events = merged(event for events in by_call for event in events)
-    whole = calls(COMPILED.Parser(dialect, **options), ["".join(chunks)])
+    whole = calls(COMPILED.Parser(dialect, **options), ["".join(chunks)], cut)
     assert events == merged(event for events in whole for event in events)
     if not (events and isinstance(events[-1], tuple)):
         check_balance(events)
@@ -57,15 +65,19 @@ def check_pending(dialect, chunks, by_call, options):
         assert compiled.pending() == python.pending()
 
 
-def check_angle_text(text, events):
-    """The input is exactly the text events, with one tag wherever an event stands for one."""
-    ends = {0}
+def check_angle_text(dialect, text, events):
+    """The events' sources are the input, and no top-level body swallows its own closer."""
+    assert "".join(event.source for event in events) == text
+    depth, body = 0, ""
     for event in events:
-        if isinstance(event, Text):
-            ends = {end + len(event.text) for end in ends if text.startswith(event.text, end)}
-        elif not isinstance(event, Notice) and (
-            isinstance(event, Open | Leaf) or event.reason == "explicit"
-        ):
-            start = min((end for end in ends if text.startswith("<", end)), default=len(text))
-            ends = {index + 1 for index in range(start, len(text)) if text[index] == ">"}
-    assert len(text) in ends
+        depth += isinstance(event, Open) - isinstance(event, Close)
+        body = body + event.text if isinstance(event, Text) and depth == 1 else body
+        if isinstance(event, Close) and depth == 0:
+            is_raw = dialect is not MARKED and event.tag == "think"
+            assert not (is_raw and event.reason == "truncated" and _has_closer(body))
+            body = ""
+
+
+def _has_closer(body):
+    # One that stands inside another tag's quotes is that tag's.
+    return "</think>" in body and not re.search(r"<[^<>]*=\s*[\"']", body)

@@ -21,6 +21,22 @@ needs_posix = pytest.mark.skipif(os.name != "posix", reason="uses a POSIX shell 
 TAGFEED = [sys.executable, "-m", "tagfeed"]
 
 CALLS = tags("think", Tag("tool_call", [Tag("function", [Tag("parameter", aliases=["param"])])]))
+MARKED = tags(
+    Tag("think", open="◁think▷", close="◁/think▷", body="reasoning", at_start=True),
+    Tag(
+        "calls",
+        [
+            Tag("args", open="[ARGS]", body="json"),
+            Tag("arg", open="<arg=", head=">", close="</arg>"),
+            Tag("string", open="<|s|>", close="<|s|>", body="verbatim"),
+        ],
+        open=["[CALLS]", "[CALL]"],
+    ),
+    Tag("end", open="<|end|>", close=""),
+    Tag("bang", open="!", at_start=True),
+    Tag("json", body="json"),
+    Tag("div", ["q"], recursive=True),
+)
 
 
 def engine_named(name):
@@ -47,13 +63,13 @@ def every_split(text):
     return [*([text[:cut], text[cut:]] for cut in range(len(text) + 1)), list(text)]
 
 
-def calls(parser, chunks):
+def calls(parser, chunks, cut=False):
     """What each call returned. A limit ends the list, with its events and then its message."""
     results = []
     try:
         for chunk in chunks:
             results.append(parser.feed(chunk))
-        results.append(parser.end())
+        results.append(parser.end(cut))
     except LimitError as error:
         results.append([*error.events, (error.limit, str(error))])
     return results

@@ -5,7 +5,7 @@ import sys
 import time
 
 import pytest
-from support import CALLS, action, artifact, pieces
+from support import CALLS, MARKED, action, artifact, pieces
 
 from tagfeed import BOLT, TOKUI, Node, bolt, tokui
 
@@ -49,6 +49,18 @@ ANGLE = {
     "backticks": (CALLS, lambda n: "`" * n + " ``a" * n),
     "blanks": (CALLS, lambda n: "<think>\n" + " " * 8 * n + "<tool_call" + " " * 8 * n),
     "unclosed reasoning": (CALLS, lambda n: "<think>a\n" * n + "<tool_call></tool_call>"),
+    "quoted closers": (CALLS, lambda n: "<think>" + "'</think>' " * n),
+    "doubtful elements": (CALLS, lambda n: "<think>a <think></think>\n" * n),
+    "doubtful values": (
+        CALLS,
+        lambda n: "<tool_call><function=f>" + "<parameter=a>x</Parameter>\n" * n + "</function>",
+    ),
+    "examples in reasoning": (CALLS, lambda n: "<think>" + "a\n<tool_call/>\n" * n + " " * 8 * n),
+    "lone backticks": (CALLS, lambda n: numbered(lambda i: "`" * (i % 99 + 1) + " <think/> ", n)),
+    "tags after a backtick": (CALLS, lambda n: "` " + "<think/>" * n),
+    "words in a name": (CALLS, lambda n: "<think=a " + "b " * n + "/>"),
+    "heads": (MARKED, lambda n: "[CALLS]" + "<arg=" * n + "<arg=k>" + "<arg=k>" * n),
+    "JSON strings": (MARKED, lambda n: '<json>"' + '\\"</json>' * n),
     "missing closers": (
         BOLT,
         lambda n: A + numbered(lambda i: opener(i) + "x\n", n) + "</boltArtifact>",
@@ -93,6 +105,20 @@ def test_parser_and_tree(engine, name, size):
         engine.TreeBuilder().feed(engine.events(chunks, dialect, **NO_LIMIT))
 
     assert_linear(lambda n: pieces(make(n), size), work)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "start", "unit"),
+    [(CALLS, '<think a="', "word"), (CALLS, "<think ", "k{}=v "), (TOKUI, "[tr ", "cell {},")],
+)
+def test_polling_for_a_preview(engine, dialect, start, unit):
+    def work(chunks):
+        parser = engine.Parser(dialect, **NO_LIMIT)
+        for chunk in chunks:
+            parser.feed(chunk)
+            parser.pending()
+
+    assert_linear(lambda n: pieces(start + numbered(unit.format, 8 * n), 4), work)
 
 
 BODIES = {

@@ -1,4 +1,7 @@
-"""The five events and the tree's node. Both engines return these same classes."""
+"""The five events and the tree's node. Both engines return these same classes.
+
+With XML-like tags, an event's `source` is the input that it stands for, exactly as it came.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -14,6 +17,10 @@ class Text:
     text: str
     tag: str | None = None
 
+    @property
+    def source(self) -> str:
+        return self.text
+
 
 @dataclass(frozen=True, slots=True)
 class Open:
@@ -22,6 +29,7 @@ class Open:
     tag: str
     attrs: Attrs = field(default_factory=dict)
     content: str = ""
+    source: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +39,7 @@ class Leaf:
     tag: str
     attrs: Attrs = field(default_factory=dict)
     content: str = ""
+    source: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +48,7 @@ class Close:
 
     tag: str
     reason: Reason = "explicit"
+    source: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +58,10 @@ class Notice:
     code: str
     message: str
     offset: int
+
+    @property
+    def source(self) -> str:
+        return ""
 
 
 Event: TypeAlias = Text | Open | Leaf | Close | Notice

@@ -21,5 +21,8 @@ def test_angle_case_at_every_split(engine, case):
     dialect = tags(*map(tag_of, options.pop("tags")), **options)
     inside = case.get("inside")
     assert plain(engine.parse(case["input"], dialect, inside=inside), ends=True) == case["tree"]
+    parser = engine.Parser(dialect, inside=inside)
+    early = "".join(event.source for char in case["input"] for event in parser.feed(char))
+    assert case.get("early", "") in early
     for chunks in every_split(case["input"]):
         assert plain(tree_of(engine, chunks, dialect, inside=inside), ends=True) == case["tree"]

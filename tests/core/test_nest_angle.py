@@ -1,9 +1,10 @@
 import pytest
 from support import CALLS, action, artifact, every_split, log, run
 
-from tagfeed import BOLT, Leaf, Open, Tag, Text, tags
+from tagfeed import BOLT, Close, Leaf, Notice, Open, Tag, Text, tags
 
 A = '<boltArtifact id="x">'
+IN_VALUE = "<tool_call><function=f><parameter=p>"
 
 
 def opener(path):
@@ -31,6 +32,33 @@ def opener(path):
         ("```\r\n``` \r\n<think/>", "'```\\r\\n``` \\r\\n' <think/"),
         ("```a``` <think/>\n<think/>", "'```a``` ' <think/ '\\n' <think/"),
         ("~~a~~ <think/>", "'~~a~~ ' <think/"),
+        ("a ` <think/> b\n`<think/>`", "'a ` ' <think/ ' b\\n`<think/>`'"),
+        ("``a` <think>b\nc</think>", "'``a` ' <think 'b\\nc' /think"),
+        ("`<think a='`'>", "\"`<think a='`'>\""),
+        ("```\n``` so <think/>\n<think/>", "'```\\n``` so ' <think/ '\\n' <think/"),
+        ("<think>'</think>'a'", '<think "\'" /think "\'a\'"'),
+        ("<think>a <think></think> '</think>'b", '<think "a <think></think> \'" /think "\'b"'),
+        ("<think>a\n<think>b</think>c", "<think 'a\\n<think>b' /think 'c'"),
+        (
+            "<think>a <think></think>\n<think>b</think>",
+            "<think 'a <think>' /think '\\n' <think 'b' /think",
+        ),
+        ("<think>a <think></think>\n<tool_call/>", "<think 'a <think>' /think '\\n' <tool_call/"),
+        ("<think><think>a</think> </think>b", "<think '<think>a</think> ' /think 'b'"),
+        ("<think>a</THINK>b", "<think 'a' /think 'b'"),
+        ("<THINK>a</THINK>b", "<think 'a' /think 'b'"),
+        ("<think>a <Think> b</Think> c</think>d", "<think 'a <Think> b</Think> c' /think 'd'"),
+        ("Map<Think> <Think/> a<Think k=v/>", "'Map<Think> ' <think/ ' a' <think/"),
+        ("<think a=1 one two three>", "'<think a=1 one two three>'"),
+        ("<think a=1 增长了>", "'<think a=1 增长了>'"),
+        ("<think a=1 Yes.\n> b", "'<think a=1 Yes.\\n> b'"),
+        ("<think a=1\nif b > c", "'<think a=1\\nif b > c'"),
+        ("<think a=1\nf = x => x", "'<think a=1\\nf = x => x'"),
+        ("<think=a b\nc>", "'<think=a b\\nc>'"),
+        (
+            "<think>\n<tool_call/><tool_call/>",
+            "<think '\\n' !missing-close@8 /think:interrupted <tool_call/ <tool_call/",
+        ),
         ("<tool_call>`<function=f/>", "<tool_call '`' <function/ /tool_call:truncated"),
         (
             "<tool_call><function=f></tool_call>",
@@ -56,6 +84,8 @@ def test_rule(engine, text, expected):
     [
         ("<think a=b/>", {"a": "b"}, ""),
         ('<think="x y" k = v />', {"k": "v"}, "x y"),
+        ("<think=the 2nd (文件) name k=v/>", {"k": "v"}, "the 2nd (文件) name"),
+        ('<think a="1"，b="2" on/>', {"a": "1", "b": "2"}, ""),
         ("<think A='1',\n b=\"&amp;\" bare c=/>", {"A": "1", "b": "&amp;", "c": ""}, ""),
     ],
 )
@@ -107,7 +137,13 @@ def test_changing_an_events_attributes_does_not_change_the_parse(engine):
         ("", "a <tx", "a <tx"),
         ("", "a < ", "a < "),
         ("", "<think about i", "<think about i"),
-        ("", "`<th", "`<th"),
+        ("", "`<th", "`"),
+        ("", "`<think> a", "`"),
+        ("", "`<think>` a", "`<think>` a"),
+        ("", "```\n<th", "```\n<th"),
+        ("<think>", "\n<tool_call></tool_call> a", "\n<tool_call></tool_call> a"),
+        ("<think>", "a '</think>' b '</think>' c", "a '</think>' b '"),
+        (IN_VALUE, "a '</parameter>' b\nc", "a '</parameter>' b\nc"),
         ("<think>", "a <tool", "a <tool"),
         ("<think>", "a\n<tool", "a\n"),
         ("<think>", "a </tool", "a </tool"),
@@ -158,3 +194,97 @@ def test_pending_reads_the_opener_that_is_arriving(engine):
     assert parser.pending() == Leaf("boltArtifact", {"id": "a", "title": "To"})
     parser.feed('do">')
     assert parser.pending() is None
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (
+            "a <parameter=q></parameter>\n</function>",
+            "'a <parameter=q>' /parameter '\\n' /function",
+        ),
+        ("a</PARAMETER>\n</function>", "'a' /parameter '\\n' /function"),
+        (
+            "'</parameter>'b'</function>",
+            '"\'" !doubtful-close@37 /parameter "\'b\'" /function',
+        ),
+        (
+            "'</parameter>';\n</function>",
+            "\"'</parameter>';\\n\" !missing-close@52 /parameter:implied /function",
+        ),
+        ("a '</parameter>'", "\"a '</parameter>'\" /parameter:truncated /function:truncated"),
+    ],
+)
+def test_in_a_container_a_passed_over_closer_needs_its_parents(engine, value, expected):
+    for chunks in every_split(IN_VALUE + value):
+        events = log(run(engine.Parser(CALLS), chunks))
+        assert events == f"<tool_call <function <parameter {expected} /tool_call:truncated"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<think>Like this:\n<tool_call></tool_call>",
+        "<think>End with '</think>' and",
+        IN_VALUE + "a\n</function>",
+    ],
+)
+def test_a_cut_promotes_and_completes_nothing(engine, text):
+    for chunks in every_split(text):
+        parser = engine.Parser(CALLS)
+        events = [event for chunk in chunks for event in parser.feed(chunk)] + parser.end(cut=True)
+        assert {e.reason for e in events if isinstance(e, Close)} == {"truncated"}
+        assert [(e.code, e.offset) for e in events if isinstance(e, Notice)] == [
+            ("cut-off", len(text))
+        ]
+
+
+def test_a_cut_leaves_a_tag_in_an_open_code_span_as_text(engine):
+    parser = engine.Parser(CALLS)
+    assert (
+        log(parser.feed("Write `<tool_call>") + parser.end(cut=True))
+        == "'Write `<tool_call>' !cut-off@18"
+    )
+
+
+def test_an_element_that_ends_the_stream_shows_a_nested_closer_to_be_missing(engine):
+    events = run(engine.Parser(BOLT), [f"{A}{opener('a')}cut\n{artifact(action('b'))}\n"])
+    assert [e.reason for e in events if isinstance(e, Close)] == ["interrupted"] * 2 + [
+        "explicit"
+    ] * 2
+
+
+def test_spaces_inside_the_brackets_of_a_dialect_that_needs_attributes(engine):
+    text = '< boltArtifact id="x">< boltAction k=v>a < b</ boltAction>< /boltArtifact>'
+    for chunks in every_split(text):
+        events = run(engine.Parser(BOLT), chunks)
+        assert log(events) == "<boltArtifact <boltAction 'a < b' /boltAction /boltArtifact"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("plan\n<tool_call/></think>Yes", "<think 'plan\\n<tool_call/>' /think 'Yes'"),
+        ("<think>a</think>b</think>", "<think 'a' /think 'b' !stray-close@17 '</think>'"),
+        ("Yes <tool_call/>", "'Yes ' <tool_call/"),
+        ("End with `</think>`.", "'End with `</think>`.'"),
+        ('"a"</think>"a"', "<think '\"a\"' /think '\"a\"'"),
+    ],
+)
+def test_a_closer_shows_that_an_optional_opener_was_left_out(engine, text, expected):
+    dialect = tags(Tag("think", opener_optional=True), "tool_call")
+    for chunks in every_split(text):
+        assert log(run(engine.Parser(dialect), chunks)) == expected
+
+
+def test_a_preview_of_a_long_tag_lags_by_a_sixteenth_at_most(engine):
+    parser = engine.Parser(CALLS)
+    parser.feed('<think a="')
+    for size in range(1, 3000):
+        parser.feed("x")
+        lag = size - len(parser.pending().attrs["a"])
+        assert lag <= (size // 16 if size > 240 else 0)
+    parser.feed('"/>')
+    assert parser.pending() is None
+    parser.feed('<think b="')
+    assert parser.pending() == Leaf("think", {"b": ""})

@@ -1,12 +1,16 @@
 """Properties of any input: see `invariants` for what each call of `check` asserts."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from invariants import ANGLE_SCRAPS, BRACKET_SCRAPS, check, check_angle_text
-from support import CALLS, run
+from invariants import ANGLE_SCRAPS, BRACKET_SCRAPS, MARKER_SCRAPS, check, check_angle_text
+from support import CALLS, MARKED, run
 
-from tagfeed import BOLT, TOKUI
+from tagfeed import BOLT, TOKUI, Node, Tag, tags
+
+UNOPENED = tags(Tag("think", opener_optional=True), "tool_call")
 
 
 @st.composite
@@ -17,10 +21,39 @@ def streams(draw, scraps):
     return list(text) if draw(st.booleans()) else chunks
 
 
-@pytest.mark.parametrize("dialect", [BOLT, CALLS], ids=["bolt", "calls"])
-@given(chunks=streams(ANGLE_SCRAPS))
-def test_angle_engines_agree_for_any_chunking_and_lose_nothing(dialect, chunks):
-    check_angle_text("".join(chunks), check(dialect, chunks))
+@pytest.mark.parametrize(
+    ("dialect", "scraps"),
+    [
+        (BOLT, ANGLE_SCRAPS),
+        (CALLS, ANGLE_SCRAPS),
+        (UNOPENED, ANGLE_SCRAPS),
+        (MARKED, MARKER_SCRAPS),
+    ],
+    ids=["bolt", "calls", "unopened", "markers"],
+)
+@given(data=st.data())
+def test_angle_engines_agree_for_any_chunking_and_lose_nothing(dialect, scraps, data):
+    chunks = data.draw(streams(scraps))
+    check_angle_text(dialect, "".join(chunks), check(dialect, chunks))
+    assert "".join(event.source for event in check(dialect, chunks, cut=True)) == "".join(chunks)
+
+
+THOUGHTS = [
+    *("so", " ", "\n", '"', "'", "`", '"Paris"', " <think>", "\n<think> ", "a <think>x</think> b"),
+    *('"</think>"', "`</think>`", "\n<tool_call>{}</tool_call>\n", "<tool_call>", "</Think>"),
+]
+
+
+@given(
+    st.lists(st.sampled_from(THOUGHTS)), st.sampled_from(["Yes", '"Paris"', "'a'", "`a`", "\nb"])
+)
+def test_closed_reasoning_never_swallows_its_answer(engine, thoughts, answer):
+    thought = "".join(["Well: ", *thoughts])
+    nodes = engine.parse(f"<think>{thought}</think>{answer}", CALLS)
+    assert nodes[-1] == answer
+    # A closer straight before an opener does read as the end of one element of two.
+    if not re.search(r"(?i)</think>\s*<t", thought):
+        assert nodes == [Node("think", children=[thought]), answer]
 
 
 @given(streams(ANGLE_SCRAPS), st.randoms())
@@ -55,9 +88,11 @@ def test_bracket_parser_loses_no_word(scraps):
     [
         (BOLT, ANGLE_SCRAPS, "boltAction"),
         (CALLS, ANGLE_SCRAPS, "think"),
+        (MARKED, MARKER_SCRAPS, "args"),
+        (UNOPENED, ANGLE_SCRAPS, "think"),
         (TOKUI, BRACKET_SCRAPS, "p"),
     ],
-    ids=["bolt", "calls", "tokui"],
+    ids=["bolt", "calls", "markers", "unopened", "tokui"],
 )
 @given(data=st.data(), max_buffer=st.integers(1, 60), max_depth=st.integers(2, 4))
 def test_limits_trip_alike_for_any_chunking(dialect, scraps, inside, data, max_buffer, max_depth):

@@ -105,7 +105,7 @@ def test_a_refused_chunk_leaves_the_parser_usable(engine):
         (CALLS, 'a<think k="中🙂">', 'a<think k="中🙂x">'),
         (TOKUI, "a[p 中🙂1234567x]", "a[p 中🙂1234567xy]"),
         (TOKUI, "[hr]" + " " * 13, "[hr]" + " " * 14),
-        (CALLS, "<think>\n<think>123456", "<think>\n<think>1234567"),
+        (CALLS, "<think>a\n<think>123456", "<think>a\n<think>1234567"),
     ],
 )
 def test_max_buffer_counts_characters_at_every_split(engine, dialect, fits, too_long):

@@ -29,7 +29,7 @@ def run(options: Namespace) -> int:
         say_json(_plain(builder.nodes), indent=2)
         return 0
     for event in stream:
-        values = {field.name: getattr(event, field.name) for field in fields(event)}
+        values = {field.name: getattr(event, field.name) for field in fields(event) if field.repr}
         say_json({"event": type(event).__name__.lower(), **values})
     return 0
 

@@ -20,7 +20,7 @@ cdef enum:
     STRIDE = 8  # Characters that are tested with one branch.
     COLUMNS = 67  # One for each character of a name, and one for all others.
 
-# Tables have a last entry, always 0, for all the wide characters. A branch there would often be
+# Tables have a last entry for all the wide characters. A branch there would often be
 # mispredicted in mixed scripts.
 cdef enum:
     WIDE = 256
@@ -59,7 +59,8 @@ cdef class Exclusive:
 cdef class Stops:
     cdef uint8_t table[ENTRIES]
     cdef uint8_t only
-    cdef bint has_names
+    cdef str wide  # All the characters, if the table cannot hold some.
+    cdef bint has_names, spaced
     # A name sets one bit under its first character, and the same bit under its second.
     cdef uint32_t first[ENTRIES]
     cdef uint32_t second[ENTRIES]
@@ -122,7 +123,10 @@ cdef inline Offset far(const Char* text, Offset pos, Offset stop, Stops stops) n
 
 cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
     while True:
-        if not stops.only:
+        if sizeof(Char) > 1 and stops.wide is not None:
+            while pos < stop and <Py_UCS4>text[pos] not in stops.wide:
+                pos += 1
+        elif not stops.only:
             pos = far(text, pos, stop, stops)
         elif stop - pos > STRIDE and text[pos] != stops.only:
             pos += chars.count_before(text + pos, <Py_ssize_t>(stop - pos), stops.only)
@@ -136,7 +140,9 @@ cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops
 cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
     if text[pos] != c"<" or pos + 1 == stop:
         return True
-    pos += 1 + (text[pos + 1] == c"/")
+    pos += 1 + (text[pos + 1] == c" " and stops.spaced)
+    if pos < stop and text[pos] == c"/":
+        pos += 1 + (pos + 1 < stop and text[pos + 1] == c" " and stops.spaced)
     if pos == stop:
         return True
     cdef uint32_t names = stops.first[entry(text[pos])]

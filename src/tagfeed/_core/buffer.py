@@ -33,17 +33,19 @@ class Exclusive:
 
 
 class Stops:
-    """The ASCII characters at which a scan stops.
+    """The characters at which a scan stops.
 
-    With `names`, it does not stop at a `<` that can be seen to begin none of them.
+    With `names`, it does not stop at a `<` that can be seen to begin none of them. If `spaced`,
+    a space may stand after the `<` and after a `/`.
     """
 
     __slots__ = ("search",)
 
-    def __init__(self, characters: str, names: Iterable[str] = ()) -> None:
+    def __init__(self, characters: str, names: Iterable[str] = (), spaced: bool = False) -> None:
         pattern = f"[{re.escape(characters)}]"
         if starts := [f"{re.escape(n[0])}(?:{re.escape(n[1:2])}|\\Z)" for n in names]:
-            pattern += f"(?:(?<!<)|(?=/?(?ai:{'|'.join(starts)}|\\Z)))"
+            lead = " ?(?:/ ?)?" if spaced else "/?"
+            pattern += f"(?:(?<!<)|(?={lead}(?ai:{'|'.join(starts)}|\\Z)))"
         self.search = re.compile(pattern).search
 
 

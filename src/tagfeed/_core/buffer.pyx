@@ -45,25 +45,33 @@ cdef class Exclusive:
 
 @cython.final
 cdef class Stops:
-    """The ASCII characters at which a scan stops.
+    """The characters at which a scan stops.
 
-    With `names`, it does not stop at a `<` that can be seen to begin none of them.
+    With `names`, it does not stop at a `<` that can be seen to begin none of them. If `spaced`,
+    a space may stand after the `<` and after a `/`.
     """
 
-    def __cinit__(self, str characters not None, names=()):
-        cdef uint8_t char
+    def __cinit__(self, str characters not None, names=(), bint spaced=False):
+        cdef Py_UCS4 char
         cdef uint32_t bit
+        cdef int index
         memcpy(self.table, CLASSES, ENTRIES)
-        for char in characters.encode("ascii"):
-            self.table[char] |= STOP
-            self.only = char if len(characters) == 1 else 0
+        for char in characters:
+            if char >= WIDE:
+                self.wide = characters
+            else:
+                self.table[<int>char] |= STOP
+                self.only = char if len(characters) == 1 else 0
+        self.spaced = spaced
         for number, name in enumerate(names):
             self.has_names = True
             bit = 1 << (number % 31)
-            for char in (name[0].lower() + name[0].upper()).encode("ascii"):
-                self.first[char] |= bit
-            for index in (name[1:2].lower() + name[1:2].upper()).encode("ascii") or range(ENTRIES):
-                self.second[<int>index] |= bit
+            for char in <str>(name[0] + name[0].swapcase()):
+                self.first[entry(char)] |= bit
+            for char in <str>(name[1:2] + name[1:2].swapcase()):
+                self.second[entry(char)] |= bit
+            for index in range(ENTRIES if len(name) == 1 else 0):
+                self.second[index] |= bit
 
 
 @cython.final

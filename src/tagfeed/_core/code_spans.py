@@ -4,7 +4,7 @@ _SHORTEST_FENCE = 3
 
 
 class CodeSpans:
-    """Is told of each backtick, tilde and line end, and knows whether tags are hidden.
+    """Is told of each backtick, tilde and line end, and knows what code is open.
 
     The state is right after every character, since any run may be the end of a chunk.
     """
@@ -24,8 +24,15 @@ class CodeSpans:
         self.lead_mark = "`"
         self.leading = False
 
-    def hidden(self) -> bool:
-        return self.span > 0 or self.fence > 0 or self.lead >= _SHORTEST_FENCE
+    def fenced(self) -> bool:
+        """Say whether this is inside a fence, or on its opening line."""
+        if self.fence == 0:
+            return self.lead >= _SHORTEST_FENCE
+        return self.lead < self.fence or self.lead_mark != self.fence_mark
+
+    def span_closed_before(self, offset: int) -> bool:
+        """Say whether no span is open, given that no backtick comes between here and `offset`."""
+        return self.span == 0 and offset > self.run_end
 
     def needs_line_end(self) -> bool:
         return self.span > 0 or self.lead > 0

@@ -7,31 +7,48 @@ from .nesting cimport Tables
 
 @cython.final
 cdef class Context:
+    cdef object tag
     cdef Context parent
-    cdef Py_ssize_t depth
-    cdef str name, identity
-    cdef set spellings
-    cdef bint raw, needs_attrs
-    cdef list children, opens, closes
+    cdef str name, identity, head
+    cdef tuple names
+    cdef bint literal, leaf, endless, container, raw, json, recursive, at_start, needs_attrs
+    cdef list children, numbers, opens, closes
     cdef bytes wanted
+    cdef dict markers
+    cdef Stops stops, stops_and_lines
+
+
+@cython.final
+cdef class Marker:
+    cdef str text
+    cdef bint closing
+    cdef Context context
+    cdef Py_ssize_t number
 
 
 @cython.final
 cdef class Contexts(Tables):
-    cdef bint fences_hide_tags
-    cdef Context top
+    cdef bint fences_hide_tags, watches_start, spaced
+    cdef Context top, maybe_open
     cdef list every, names
     cdef Lexicon lexicon
-    cdef Stops tags, tags_and_lines, prose, prose_and_lines
     cdef bytes all_wanted
 
     @cython.locals(context=Context)
     cdef _build_tables(self)
+
+    @cython.locals(outer=Context)
+    cdef _find_markers(self, Context context, list names)
 
     @cython.locals(context=Context)
     cdef Context named(self, str name)
 
 
 @cython.locals(child=Context)
-cdef _link(Context context, dict numbers)
+cdef _link(Context context, size)
+
+
+@cython.locals(opened=Context)
+cdef _narrow(Context context)
+cdef _add_markers(dict markers, Context of, bint closing, list table)
 cdef dict _tags_in_body(Context context, list words)

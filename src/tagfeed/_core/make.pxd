@@ -34,9 +34,9 @@ cdef Layout TEXT
 cdef Spares spares
 
 cdef object text(object value, object tag)
-cdef object opener(object tag, object attrs, object content)
-cdef object leaf(object tag, object attrs, object content)
-cdef object closer(object tag, object reason)
+cdef object opener(object tag, object attrs, object content, object source)
+cdef object leaf(object tag, object attrs, object content, object source)
+cdef object closer(object tag, object reason, object source)
 cdef object node(object tag, object attrs, object content, object children, object end)
 cdef void end_node(object node, object reason) noexcept
 cdef list new_text(object value, object tag)

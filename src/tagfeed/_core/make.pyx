@@ -45,9 +45,9 @@ cdef Layout measure(type cls, tuple names) except *:
 
 cdef tuple CLASSES = (Text, Leaf, Open, Close, Node)  # Keeps the layouts' pointers valid.
 TEXT = measure(Text, ("text", "tag"))
-cdef Layout LEAF = measure(Leaf, ("tag", "attrs", "content"))
-cdef Layout OPEN = measure(Open, ("tag", "attrs", "content"))
-cdef Layout CLOSE = measure(Close, ("tag", "reason"))
+cdef Layout LEAF = measure(Leaf, ("tag", "attrs", "content", "source"))
+cdef Layout OPEN = measure(Open, ("tag", "attrs", "content", "source"))
+cdef Layout CLOSE = measure(Close, ("tag", "reason", "source"))
 cdef Layout NODE = measure(Node, ("tag", "attrs", "content", "children", "end"))
 
 
@@ -57,16 +57,17 @@ cdef inline void fill(Layout* layout, object instance, int index, object value) 
 
 
 cdef inline object pair(Layout* layout, object first, object second):
-    # Two strings can be part of no cycle, so the collector need not track it.
+    # Strings can be part of no cycle, so the collector need not track it.
     instance = new_untracked(layout.type)
     fill(layout, instance, 0, first)
     fill(layout, instance, 1, second)
     return instance
 
 
-cdef inline object element(Layout* layout, object tag, object attrs, object content):
+cdef inline object element(Layout* layout, object tag, object attrs, object content, object last):
     instance = pair(layout, tag, attrs)
     fill(layout, instance, 2, content)
+    fill(layout, instance, 3, last)
     return instance
 
 
@@ -79,21 +80,22 @@ cdef object text(object value, object tag):
     return pair(&TEXT, value, tag)
 
 
-cdef object opener(object tag, object attrs, object content):
-    return tracked(element(&OPEN, tag, attrs, content))
+cdef object opener(object tag, object attrs, object content, object source):
+    return tracked(element(&OPEN, tag, attrs, content, source))
 
 
-cdef object leaf(object tag, object attrs, object content):
-    return tracked(element(&LEAF, tag, attrs, content))
+cdef object leaf(object tag, object attrs, object content, object source):
+    return tracked(element(&LEAF, tag, attrs, content, source))
 
 
-cdef object closer(object tag, object reason):
-    return pair(&CLOSE, tag, reason)
+cdef object closer(object tag, object reason, object source):
+    instance = pair(&CLOSE, tag, reason)
+    fill(&CLOSE, instance, 2, source)
+    return instance
 
 
 cdef object node(object tag, object attrs, object content, object children, object end):
-    instance = element(&NODE, tag, attrs, content)
-    fill(&NODE, instance, 3, children)
+    instance = element(&NODE, tag, attrs, content, children)
     fill(&NODE, instance, 4, end)
     return tracked(instance)
 

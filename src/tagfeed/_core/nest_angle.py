@@ -1,84 +1,105 @@
 # cython: nonecheck=False
-"""How XML-like tags nest, and how a reply recovers when they do not."""
+"""How XML-like tags and literal markers nest, and how a reply recovers when they do not."""
 
-from tagfeed._events import Attrs, Leaf, Reason
+from tagfeed._events import Attrs, Leaf
 
-from . import attributes
 from .buffer import Stops
 from .code_spans import CodeSpans
 from .contexts import Context, Contexts
-from .doubt import Doubt
-from .nesting import Nesting
+from .elements import Elements
 from .scan_angle import AngleScanner
 
 _CODE = Stops("`~")
 _CODE_AND_LINES = Stops("`~\n")
+_IN_STRING = Stops('"\\\n')
 _NO_ATTRS: Attrs = {}
+_LONGEST_HEAD = 256
+
+# What stands at a stop character.
+_NO_MARKER, _MARKER, _UNDECIDED = 0, 1, 2
 
 
-class AngleNesting(Nesting):
+class AngleNesting(Elements):
     """The rules of `docs/your-tags.md`."""
 
     def setup(self, contexts: Contexts) -> None:
         self.tables = self.contexts = contexts
         self.buffer = self.scan = AngleScanner.__new__(AngleScanner)
+        self.stack = []
         self.clear()
 
     def clear(self) -> None:
         contexts = self.contexts
         self.context = contexts.top
-        self.scan.setup(contexts.lexicon, contexts.prose)
-        self.scan.wanted = contexts.all_wanted
+        self.scan.setup(contexts.lexicon, contexts.top.stops)
+        self.scan.spaced = contexts.spaced
         self.code: CodeSpans | None = None
+        self.in_span = -1  # A tag in a code span, held until the span closes or its line ends.
+        self.spans_from = 0  # Before here, the line has a backtick that never closes.
         self.broken_until = 0
-        # In a raw body: its identity, and its own tag's unpaired openers on this line.
-        self.identity: object = None
-        self.mentions: list[int] | None = None
-        self.doubt: Doubt | None = None
-        self.readings: list[Doubt] | None = None
+        self.passes = None
+        self._forget_body()
+        self.may_repeat = contexts.watches_start
+        self.began_inside = False
+        self.maybe_open = contexts.maybe_open  # Until that is known, the whole reply is held.
+        self._retarget()
 
     def begin_inside(self, tag: str) -> None:
-        chain = []
-        context = self.contexts.named(tag)
-        while context.parent is not None:
-            chain.append(context)
-            context = context.parent
-        for context in reversed(chain):
-            self._open(context, {}, "")
+        self.maybe_open = None
+        for context in _ancestry(self.contexts.named(tag))[1:]:
+            self._open(context, {}, "", "")
+        self.began_inside = True
 
     def advance(self, final: bool) -> None:
         scan = self.scan
         while True:
-            if not scan.next(final):
-                if not (final and self._closer_was_missing()):
+            found = scan.next(final)
+            if found and scan.markers and scan.pos == scan.at + 1:
+                marker = self._read_marker(final)
+                if marker == _UNDECIDED:
+                    scan.seek(scan.at)
+                    found = False
+                elif not marker and scan.mark == "<" and not (final and scan.pos == scan.stop):
+                    scan.begin_tag()
+                    continue
+            if self.blank_to >= 0 and self._follow_closer(scan.at if found else scan.settled()):
+                continue
+            if not found:
+                if not (final and self._has_more_to_read()):
                     break
             elif not scan.is_tag:
                 self._on_mark()
-            elif self.may_repeat and self._drops_repeat():
-                continue
-            elif not self.context.raw:
-                self._on_tag()
-            elif not final and scan.pos == scan.stop and self._needs_next_char():
+            elif not final and scan.pos == scan.stop and self._waits_for_next_char():
                 scan.seek(scan.at)
                 break
+            elif self.maybe_open is not None:
+                self._on_tag_before_any_opener()
+            elif self.began_inside and self._drops_repeat():
+                continue
+            elif not self.context.raw:
+                if self.code is None or not self._is_in_code():
+                    self._on_tag()
             elif scan.closing:
                 self._on_closer_in_body()
-            else:
-                self._on_opener_in_body()
-        self.release(scan.settled() if self.doubt is None or final else self.doubt.start)
+            elif self._on_opener_in_body():
+                self._on_tag()
+        if final:
+            self.release(scan.settled())
+        else:
+            self._release_decided()
 
     def streams_text(self) -> bool:
-        return True
+        return self.maybe_open is None
 
     def close_all(self) -> None:
-        self._close_to(self.contexts.top, "truncated")
+        self._close_to(None, "truncated")
 
     def pending(self) -> Leaf | None:
         scan = self.scan
         if self.context.raw or not scan.past_name() or scan.closing:
             return None
         context = self.context.opens[scan.name]
-        if context is None:
+        if context is None or self.maybe_open is not None:
             return None
         attrs, content, value = scan.attrs.copy(), scan.content, scan.value_so_far()
         if value is not None:
@@ -88,214 +109,242 @@ class AngleNesting(Nesting):
                 attrs[scan.key] = value
         return Leaf(context.name, attrs, content)
 
+    def _release_decided(self) -> None:
+        """Send on the input that is text, whatever follows."""
+        scan = self.scan
+        if self.in_span >= 0 and self.code is not None and self.code.span_closed_before(scan.pos):
+            self.in_span = -1
+        if self.doubt is not None:
+            self.release(self.doubt.start)
+        elif self.in_span < 0 and self.maybe_open is None:
+            self.release(scan.settled())
+
+    def _has_more_to_read(self) -> bool:
+        """At the end of the input, go back to what was held if the ending decides it."""
+        if self.cut:
+            return False
+        if self.maybe_open is not None:
+            self._begin_again(False)
+            return True
+        return self._reads_unclosed_span(self.scan.end) or self._body_had_ended()
+
+    def _read_marker(self, final: bool) -> int:
+        """If a literal marker begins at the stop character, have the scanner report it as a tag."""
+        scan = self.scan
+        for marker in self.context.markers.get(scan.mark) or ():
+            if marker.context.at_start and not marker.closing and not self._counts_as_start():
+                continue
+            text, end = marker.text, scan.at + 1
+            while end < scan.stop and end - scan.at < len(text):
+                if scan.char(end) != text[end - scan.at]:
+                    break
+                end += 1
+            if end - scan.at < len(text):
+                if end == scan.stop and not final:
+                    return _UNDECIDED
+                continue
+            content = ""
+            if marker.context.head and not marker.closing:
+                ahead = scan.slice(end, min(end + _LONGEST_HEAD, scan.stop))
+                content, head, _ = ahead.partition(marker.context.head)
+                if _holds_marker(content, marker.context):
+                    continue
+                if not head and len(ahead) < _LONGEST_HEAD and not final:
+                    return _UNDECIDED
+                if not head:
+                    continue
+                end += len(content) + len(head)
+            scan.seek(end)
+            scan.is_tag, scan.name, scan.closing = True, marker.number, marker.closing
+            scan.attrs, scan.content = {}, content
+            scan.empty, scan.open_quote = marker.context.leaf, False
+            return _MARKER
+        return _NO_MARKER
+
+    def _counts_as_start(self) -> bool:
+        """Say whether an opener that is for the start of a reply matters here."""
+        if self.may_repeat and not self.stack and self.maybe_open is None and self.in_span < 0:
+            self.release(self.scan.at)
+        return self.may_repeat or len(self.stack) > 0
+
     def _on_mark(self) -> None:
         scan = self.scan
         if scan.mark == "<":
             self._read_inside_broken_tag()
+        elif self.context.json:
+            self._on_mark_in_json()
+        elif self.context.raw and scan.mark == "\n":
+            self._on_line_end_in_body()
+        elif not self.stack and scan.mark in "`~\n" and self.maybe_open is None:
+            self._on_mark_in_prose()
+
+    def _on_mark_in_json(self) -> None:
+        scan = self.scan
+        if self.not_json or (scan.at == self.escaped and scan.mark != "\n"):
             return
-        if self.context.raw:
-            self.mentions = None
-        else:
-            if self.code is None:
-                self.code = CodeSpans(self.contexts.fences_hide_tags)
-            if scan.mark == "\n":
-                self.code.line_end(scan.nonblank_before(scan.at))
-            else:
-                self.code.mark(scan.mark, scan.at, scan.nonblank_before(scan.at) == "\n")
+        if scan.mark == '"':
+            self.in_string = not self.in_string
+            self._retarget()
+        elif self.in_string and scan.mark == "\\":
+            self.escaped = scan.pos
+        elif self.in_string:  # No JSON string holds a line break, so quotes prove nothing now.
+            self.in_string, self.not_json = False, True
+            self._retarget()
+
+    def _on_mark_in_prose(self) -> None:
+        scan = self.scan
+        if self.code is None:
+            self.code = CodeSpans(self.contexts.fences_hide_tags)
+        if self.code.span_closed_before(scan.at if scan.mark == "`" else scan.pos):
+            self.in_span = -1
+        if scan.mark != "\n":
+            self.code.mark(scan.mark, scan.at, scan.nonblank_before(scan.at) == "\n")
+        elif not self._reads_unclosed_span(scan.at):
+            self.code.line_end(scan.nonblank_before(scan.at))
         self._retarget()
 
-    def _read_inside_broken_tag(self) -> None:
-        # Its quotes may hold a real tag. Going back only once over any text keeps time linear.
-        scan = self.scan
-        if scan.at >= self.broken_until:
-            self.broken_until = scan.pos
+    def _is_in_code(self) -> bool:
+        """Say whether the tag just read may be in a code span, and if so, hold it."""
+        scan, code = self.scan, self.code
+        self.in_span = -1
+        if code is not None and code.fence:
+            self.code = None  # Tags are seen in a fence only on the line that closes it.
+        elif code is not None and code.span and scan.at >= self.spans_from:
+            self.release(scan.at)
+            self.in_span = scan.at
             scan.seek(scan.at + 1)
+        self._retarget()
+        return self.in_span >= 0
+
+    def _reads_unclosed_span(self, line_end: int) -> bool:
+        """At the end of a line, go back to a tag that a lone backtick seemed to hide."""
+        if self.in_span < 0 or self.code is None or self.code.span == 0:
+            return False
+        self.scan.seek(self.in_span)
+        self.in_span, self.spans_from, self.broken_until = -1, line_end, 0
+        self._retarget()
+        return True
+
+    def _waits_for_next_char(self) -> bool:
+        if self.maybe_open is not None:
+            return self._after_quote()
+        return self.context.raw and self._needs_next_char()
+
+    def _on_tag_before_any_opener(self) -> None:
+        scan = self.scan
+        if self.context.opens[scan.name] is not self.maybe_open:
+            return
+        in_span = self._between_quotes() and scan.char(scan.pos) == "`"
+        if not in_span:
+            self._begin_again(scan.closing)
+
+    def _begin_again(self, inside: bool) -> None:
+        context, self.maybe_open = self.maybe_open, None
+        self.scan.seek(0)
+        self.broken_until = 0
+        if inside and context is not None:
+            self._open(context, {}, "", "")
+        self._retarget()
 
     def _drops_repeat(self) -> bool:
         scan = self.scan
         self.release(scan.at)
         repeats = self.may_repeat and self.context.closes[scan.name] is self.context
-        self.may_repeat = False
+        self.may_repeat = self.began_inside = False
         if not repeats or scan.closing or scan.empty:
             return False
         scan.start = scan.pos
         return True
 
     def _on_tag(self) -> None:
-        """Act on a tag at the top level or in a container."""
+        """Act on a tag that is outside any raw body."""
         scan = self.scan
         context = self.context.closes[scan.name] if scan.closing else self.context.opens[scan.name]
         if context is None:
             self._on_tag_out_of_place()
-            return
-        if not scan.closing and context.needs_attrs and len(scan.attrs) == 0:
-            return
-        self._consume_tag()
-        if scan.closing:
+        elif scan.closing:
+            source = self._take_tag()
             self._close_to(context, "implied")
-            self._close_to(context.parent, "explicit")
-            return
-        self._close_to(context.parent, "interrupted")
+            self._close("explicit", source)
+        elif not self._is_prose(context):
+            self._on_opener(context)
+
+    def _is_prose(self, context: Context) -> bool:
+        scan = self.scan
+        if context.at_start and not self._counts_as_start():
+            return True
+        if len(scan.attrs) > 0:
+            return False
+        if context.needs_attrs:
+            return True
+        # After a word, a name in another letter case is a type: List<Think>.
+        before = scan.char_before(scan.at)
+        return before <= "z" and before.isalnum() and self._in_other_case(context)
+
+    def _on_opener(self, context: Context) -> None:
+        scan = self.scan
+        source = self._take_tag()
+        if not (context.recursive and self.context.closes[scan.name] is context):
+            self._close_to(context.parent, "interrupted")
+        elif not self.context.container:
+            self._close("interrupted", "")
         if scan.empty:
+            self.sink.source = source
             self.sink.leaf(context.name, scan.attrs, scan.content, scan.at)
+            self.may_repeat = False
         else:
-            self._open(context, scan.attrs, scan.content)
+            self.code = None
+            self._open(context, scan.attrs, scan.content, source)
         scan.attrs = _NO_ATTRS  # An idle parser should not keep them alive.
 
     def _on_tag_out_of_place(self) -> None:
         scan = self.scan
+        if not self.context.container:
+            return
         name = self.contexts.names[scan.name]
-        if scan.closing:
-            code, message = "stray-close", f"</{name}> has nothing to close, and is kept as text"
-        elif scan.attrs or not self.contexts.named(name).needs_attrs:
-            code, message = "misplaced-tag", f"<{name}> is outside its parent, and is kept as text"
+        context = self.contexts.named(name)
+        if not scan.closing and self._is_prose(context):
+            return
+        self.release(scan.at)
+        if self.sink.adopts(name, scan.closing):
+            outer = _ancestry(context if scan.closing else context.parent)
+            while self.context not in outer:
+                self._close("interrupted", "")
+            self.context, self.stack, self.code = outer.pop(), outer, None
+            self._retarget()
+            self._on_tag()
+        elif scan.closing:
+            message = f"</{name}> has nothing to close, and is kept as text"
+            self.sink.notice("stray-close", message, scan.at)
         else:
-            return
-        self.release(scan.at)
-        self.sink.notice(code, message, scan.at)
-
-    def _needs_next_char(self) -> bool:
-        scan = self.scan
-        context = self.context.closes[scan.name] if scan.closing else None
-        if context is not None and context is not self.context:
-            return True
-        return self._after_quote() and (context is not None or not self._continues())
-
-    def _on_closer_in_body(self) -> None:
-        scan = self.scan
-        doubt = self.doubt
-        context = self.context.closes[scan.name]
-        if context is self.context:
-            if self._between_quotes():
-                return
-            if self.mentions:
-                start = self.mentions.pop()
-                if doubt is not None:
-                    doubt.own_pair(start, scan.pos)
-            elif doubt is None or not doubt.pairs_off(context, scan.pos):
-                self._consume_tag()
-                self._close_to(self.context.parent, "explicit")
-        elif doubt is not None and doubt.pairs_off(self.context.opens[scan.name], scan.pos):
-            return
-        elif context is not None and (
-            scan.pos == scan.stop or scan.char(scan.pos) in "< \t\n\r\f\v"
-        ):
-            doubt = self._hold("implied")
-            if doubt is not None and doubt.lost_by(scan.at):
-                self._end_at_doubt(doubt)
-
-    def _on_opener_in_body(self) -> None:
-        scan = self.scan
-        context = self.context.opens[scan.name]
-        if context is None or (context.needs_attrs and len(scan.attrs) == 0):
-            return
-        if self._continues():
-            if self.doubt is None:
-                self.release(scan.at)
-                self._close_to(self.context.parent, "interrupted")
-                self._on_tag()
-            else:
-                self._read_again(self.doubt, scan.at, scan.pos)
-        elif scan.nonblank_before(scan.at) == "\n":
-            doubt = self._hold("interrupted")
-            if doubt is not None and scan.empty:
-                doubt.last_whole = (scan.at, scan.pos)
-            elif doubt is not None:
-                doubt.opened(context, scan.at)
-        elif scan.open_quote:
-            self._read_inside_broken_tag()  # The `>` that ended it may be the real closer's.
-        elif context is self.context and not scan.empty and not self._between_quotes():
-            if self.mentions is None:
-                self.mentions = []
-            self.mentions.append(scan.at)
-            self._retarget()
-
-    def _continues(self) -> bool:
-        """Say whether the opener just read is the open element's, written again."""
-        scan = self.scan
-        if not self.identity or self.context.opens[scan.name] is not self.context:
-            return False
-        return self.identity == attributes.attribute(scan.attrs, self.context.identity)
-
-    def _after_quote(self) -> bool:
-        return self.scan.char_before(self.scan.at) in "\"'`"
-
-    def _between_quotes(self) -> bool:
-        scan = self.scan
-        if scan.pos == scan.stop or not self._after_quote():
-            return False
-        return scan.char(scan.pos) == scan.char_before(scan.at)
-
-    def _hold(self, reason: Reason) -> Doubt | None:
-        """Hold input from this doubtful tag. Return None if the body has ended here."""
-        if self.doubt is None:
-            self.release(self.scan.at)
-            self.doubt = Doubt(self.context, self.scan.at, reason)
-            self._retarget()
-            if self.readings and self.doubt.lost_already(self.readings):
-                self._end_at_doubt(self.doubt)
-        return self.doubt
-
-    def _closer_was_missing(self) -> bool:
-        """At the end of the stream, end a held body at its doubt if the evidence says so."""
-        doubt, scan = self.doubt, self.scan
-        if doubt is None:
-            return False
-        evidence = doubt.evidence
-        if self.context.depth == 1 and not self.cut:
-            start, end = doubt.last_whole
-            if start >= 0 and not scan.slice(end, scan.end).strip():
-                evidence = start
-        if evidence < 0:
-            return False
-        self._read_again(doubt, evidence, scan.end)
-        return True
-
-    def _read_again(self, doubt: Doubt, evidence: int, end: int) -> None:
-        doubt.evidence, doubt.end, doubt.earlier = evidence, end, None
-        self.readings = [*(self.readings or ()), doubt]
-        self._end_at_doubt(doubt)
-
-    def _end_at_doubt(self, doubt: Doubt) -> None:
-        message = f"</{self.context.name}> is missing, so the body ends at this tag"
-        self.sink.notice("missing-close", message, doubt.start)
-        self._close_to(self.context.parent, doubt.reason)
-        self.broken_until = 0
-        self.scan.seek(doubt.start)
-
-    def _consume_tag(self) -> None:
-        scan = self.scan
-        self.release(scan.at)
-        scan.start = scan.pos
-        if scan.open_quote:
-            message = "a quote is not closed on its line, so the tag ends at the first > after it"
-            self.sink.notice("unclosed-quote", message, scan.at)
-
-    def _open(self, context: Context, attrs: Attrs, content: str) -> None:
-        self.check_depth(context.depth, context.name)
-        self.identity = attributes.attribute(attrs, context.identity) if context.identity else None
-        self.sink.open(context.name, attrs, content, self.scan.at)
-        self.context = context
-        self.code = None
-        self._retarget()
-
-    def _close_to(self, outer: Context | None, reason: Reason) -> None:
-        while self.context is not outer and self.context.parent is not None:
-            self.sink.close(self.context.name, reason)
-            self.context = self.context.parent
-            self.identity = self.mentions = self.doubt = None
-            self._retarget()
+            message = f"<{name}> is outside its parent, and is kept as text"
+            self.sink.notice("misplaced-tag", message, scan.at)
 
     def _retarget(self) -> None:
-        """Tell the scanner what matters from here on."""
-        scan, contexts, context, code = self.scan, self.contexts, self.context, self.code
-        scan.tag = context.name if context.depth else None
-        scan.wanted = context.wanted if self.doubt is None else contexts.all_wanted
-        if context.depth:
-            scan.stops = contexts.tags_and_lines if self.mentions else contexts.tags
+        scan, context, code, doubt = self.scan, self.context, self.code, self.doubt
+        scan.tag = context.name if self.stack else None
+        scan.wanted = context.wanted if doubt is None else self.contexts.all_wanted
+        scan.markers = len(context.markers) > 0
+        if self.in_string:
+            scan.stops, scan.markers = _IN_STRING, False
+        elif self.stack:
+            lines = self.mentions or (doubt is not None and self._awaits_line_end(doubt))
+            scan.stops = context.stops_and_lines if lines else context.stops
         elif code is None:
-            scan.stops = contexts.prose
-        elif code.hidden():
-            scan.stops = _CODE_AND_LINES if code.needs_line_end() else _CODE
+            scan.stops = context.stops
+        elif code.fenced() or (self.in_span >= 0 and code.span > 0):
+            scan.stops, scan.markers = _CODE_AND_LINES if code.needs_line_end() else _CODE, False
         else:
-            scan.stops = contexts.prose_and_lines if code.needs_line_end() else contexts.prose
+            scan.stops = context.stops_and_lines if code.needs_line_end() else context.stops
+
+
+def _ancestry(context: Context | None) -> list[Context]:
+    """Return the contexts from the top level down to this one."""
+    return [] if context is None else [*_ancestry(context.parent), context]
+
+
+def _holds_marker(text: str, context: Context) -> bool:
+    for marker in context.tag.open + context.tag.close:  # noqa: SIM110
+        if marker and marker in text:
+            return True
+    return False

@@ -41,6 +41,7 @@ class BracketNesting(Nesting):
         self.after_inline = False
         self.pairs = 0  # Brackets opened in text, whose `]` closes no container.
         self.overruns = 0
+        self.may_repeat = False
         # A leaf with no words, held with the text after it, as in `[h3]Tea[/h3]`.
         self.wrapper: Keyword | None = None
         self.wrapper_attrs: Attrs | None = None

@@ -4,7 +4,7 @@ from . cimport make
 from .buffer cimport Buffer, Offset
 from .sink cimport Sink
 
-cdef Offset _FALSE_START
+cdef Offset _FALSE_START, _SHORT_TAG, _GROWTH
 
 
 cdef class Tables:
@@ -17,11 +17,14 @@ cdef class Nesting:
     cdef Sink sink, events
     cdef Offset max_buffer, max_depth
     cdef bint may_repeat, cut
+    cdef object previewed
+    cdef Offset previewed_from, previewed_to
 
     @cython.locals(furthest=Offset)
     cdef int read(self, str chunk) except -1
     cdef int finish(self, cut) except -1
     cdef int retire(self) except -1
+    cdef preview(self)
     cdef int release(self, Offset offset) except -1
     cdef int check_depth(self, Offset depth, str tag) except -1
     cdef int clear(self) except -1

@@ -8,8 +8,13 @@ from . import make
 from .buffer import Buffer
 from .sink import Sink
 
-# A idle buffer steps over false starts as long as `</t`, which a lower limit would have refused.
-_FALSE_START = 3
+# A idle buffer steps over false starts as long as `< / t`, which a lower limit would have refused.
+_FALSE_START = 5
+
+# A preview costs as much as its tag is long. So past this length, one is made only when the tag
+# has grown by this share, which keeps polling linear.
+_SHORT_TAG = 256
+_GROWTH = 16
 
 
 class Tables:
@@ -27,8 +32,11 @@ class Nesting:
     events: Sink  # The sink, unless the stream brings its own.
     max_buffer: int
     max_depth: int
-    # The stream began inside a tag, and nothing but blanks has come since.
+    # Nothing but blanks has come since a start that matters: the stream's, or a body's.
     may_repeat: bool
+    previewed: Leaf | None
+    previewed_from: int
+    previewed_to: int
     cut: bool  # While finishing: the ending is no evidence of anything.
 
     def read(self, chunk: str) -> None:
@@ -73,7 +81,18 @@ class Nesting:
         if make.REUSE:
             self.clear()
             self.sink = self.events
+            self.previewed = None
             self.tables.spare = self
+
+    def preview(self) -> Leaf | None:
+        """Return the opening tag that is still arriving."""
+        buffer = self.buffer
+        length = buffer.end - buffer.at - _SHORT_TAG
+        is_same_tag = self.previewed is not None and self.previewed_from == buffer.at
+        if not is_same_tag or (buffer.end - self.previewed_to) * _GROWTH > length or length <= 0:
+            self.previewed = self.pending()
+            self.previewed_from, self.previewed_to = buffer.at, buffer.end
+        return self.previewed if buffer.start <= buffer.at else None
 
     def release(self, offset: int) -> None:
         """Send on the text before `offset`."""

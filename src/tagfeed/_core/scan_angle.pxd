@@ -25,10 +25,11 @@ cdef class AngleScanner(Buffer):
     cdef bytes wanted
     cdef Py_ssize_t name
     cdef int32_t prefix
-    cdef bint closing, empty, open_quote
+    cdef bint closing, empty, open_quote, spaced, markers
     cdef dict attrs
     cdef str content, key
-    cdef Offset word, angle
+    cdef Offset word, angle, key_start, content_start, content_end
+    cdef int strays
     cdef uint32_t quote
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1
@@ -44,4 +45,5 @@ cdef class AngleScanner(Buffer):
     cdef inline bint past_name(self) noexcept:
         return self.state != TEXT and self.state != NAME
 
+    cdef void begin_tag(self) noexcept
     cdef str value_so_far(self)

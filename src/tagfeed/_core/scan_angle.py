@@ -12,10 +12,11 @@ from .buffer import Buffer, Lexicon, Stops
 MID_LINE, LINE_START, CLOSER = 1, 2, 4
 WHOLE = 3
 
+_MOST_STRAYS = 2
+
 _BLANKS = " \t\n\r\f\v"
 _BLANK_RUN = re.compile(f"[{_BLANKS}]+")
 _NAME_RUN = re.compile(r"[A-Za-z0-9_:.-]+")
-_STRAY_RUN = re.compile(r"[^A-Za-z_/<>]+")
 _BARE_RUN = re.compile(f"[^{_BLANKS}<>]+")
 _IN_QUOTES = Stops("\"'>\r\n")
 
@@ -47,25 +48,21 @@ class AngleScanner(Buffer):
     """Reports each stop character. A `<` is reported once it is a tag, or a broken one."""
 
     __slots__ = (
-        "angle",
-        "attrs",
-        "closing",
-        "content",
-        "empty",
-        "key",
-        "name",
-        "open_quote",
-        "quote",
-        "state",
-        "wanted",
-        "word",
+        "angle", "attrs", "closing", "content", "content_end", "content_start", "empty", "key",
+        "key_start", "markers", "name", "open_quote", "quote", "spaced", "state", "strays",
+        "wanted", "word",
     )  # fmt: skip
 
     def setup(self, lexicon: Lexicon, stops: Stops) -> None:
         super().setup(lexicon, stops)
         self.state = TEXT
         self.wanted = b""
+        self.spaced = False  # A space may stand after a tag's `<` and after its `/`.
+        self.markers = False  # A `<` may begin a literal marker, so it is reported as it is.
         self.name = -1
+        self.strays = 0  # Words in the tag that are no attribute.
+        self.key_start = 0
+        self.content_start = self.content_end = -1  # A bare `<name=value>`, if it has more words.
         self.closing = self.empty = self.open_quote = False
         self.attrs: Attrs = {}
         self.content = ""
@@ -88,6 +85,11 @@ class AngleScanner(Buffer):
         self.state = TEXT
         self.move(offset)
 
+    def begin_tag(self) -> None:
+        """Read on from a `<` that was reported, and is no marker."""
+        self.closing = False
+        self._begin(NAME, self.at + 1)
+
     def settled(self) -> int:
         """Return the offset before which no tag can still begin."""
         return self.pos if self.state is TEXT else self.at
@@ -105,7 +107,7 @@ class AngleScanner(Buffer):
             return WAIT
         self.at = self.pos
         self.mark = self.view[self.pos - self.base]
-        if self.mark != "<":
+        if self.mark != "<" or self.markers:
             self.pos += 1
             return self._report(False)
         self.closing = False
@@ -113,9 +115,12 @@ class AngleScanner(Buffer):
 
     def _name(self) -> Step:
         char = self.skip(_NAME_RUN)
-        if char == "/" and self.pos == self.at + 1:
-            self.closing = True
-            return self._begin(NAME, self.pos + 1)
+        if self.pos == self.word:
+            if char == "/" and not self.closing:
+                self.closing = True
+                return self._begin(NAME, self.pos + 1)
+            if char == " " and self.spaced and self.char_before(self.pos) != " ":
+                return self._begin(NAME, self.pos + 1)
         self.name = self.lookup(self.word, self.pos)
         if self.name < 0 or not self._matters(self.wanted[self.name] >> (WHOLE if char else 0)):
             self.state = TEXT
@@ -124,6 +129,8 @@ class AngleScanner(Buffer):
             return WAIT
         self.attrs, self.content, self.key = {}, "", None
         self.empty = self.open_quote = False
+        self.strays = 0
+        self.content_start = self.content_end = -1
         if char == "=" and not self.closing:
             return self._begin(VALUE, self.pos + 1)
         return self._begin(GAP, self.pos)
@@ -136,45 +143,56 @@ class AngleScanner(Buffer):
         )
 
     def _gap(self) -> Step:
-        char = self.skip(_STRAY_RUN if self.attrs else _BLANK_RUN)
+        char = self.skip(_BLANK_RUN)
         if not char:
             return WAIT
         if char == ">":
+            if self.strays and self.nonblank_before(self.pos) == "\n":
+                return self._report(False)
             return self._end(self.pos)
         if char == "/":
             return self._begin(SLASH, self.pos + 1)
         if char == "_" or (char.isascii() and char.isalpha()):
             return self._begin(KEY, self.pos)
-        return self._report(False)
+        if char == "<":
+            return self._report(False)
+        self.pos += 1
+        return self._stray(self.pos - 1, self.pos, char.isdigit() or not char.isascii())
 
     def _slash(self) -> Step:
         if self.pos == self.stop:
             return WAIT
         if self.char(self.pos) != ">":
-            return self._stray()
+            return self._stray(self.pos - 1, self.pos, False)
         self.empty = True
         return self._end(self.pos)
 
     def _key(self) -> Step:
         if not self.skip(_NAME_RUN):
             return WAIT
-        self.key = self.slice(self.word, self.pos)
+        self.key, self.key_start = self.slice(self.word, self.pos), self.word
         return self._begin(EQUALS, self.pos)
 
     def _equals(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
             return WAIT
-        return self._begin(VALUE, self.pos + 1) if char == "=" else self._stray()
+        if char == "=":
+            return self._begin(VALUE, self.pos + 1)
+        return self._stray(self.key_start, self.word, True)
 
     def _value(self) -> Step:
         char = self.skip(_BLANK_RUN)
         if not char:
             return WAIT
-        if char not in "\"'":
-            return self._begin(BARE, self.pos)
-        self.quote, self.angle = char, -1
-        return self._begin(QUOTED, self.pos + 1)
+        if char in "\"'":
+            self.quote, self.angle = char, -1
+            return self._begin(QUOTED, self.pos + 1)
+        if self.key is None:
+            self.content_start = self.pos
+        elif self.pos > self.word and self.nonblank_before(self.key_start) == "\n":
+            return self._report(False)  # A line such as `x = y` is code.
+        return self._begin(BARE, self.pos)
 
     def _bare(self) -> Step:
         char = self.skip(_BARE_RUN)
@@ -205,9 +223,17 @@ class AngleScanner(Buffer):
         self.open_quote = True
         return self._end_in_value(self.angle)
 
-    def _stray(self) -> Step:
-        """Words that are no attribute make prose of a tag, unless it has had an attribute."""
-        return self._begin(GAP, self.pos) if self.attrs else self._report(False)
+    def _stray(self, start: int, end: int, is_word: bool) -> Step:
+        """Pass over what is no attribute, unless it shows that the tag has run into prose."""
+        is_content = self.content_start >= 0 and not self.attrs
+        self.strays += is_word
+        if is_content:
+            self.content_end, self.strays = end, 1
+        elif not self.attrs or self.strays > _MOST_STRAYS:
+            return self._report(False)
+        if self.nonblank_before(start) == "\n":
+            return self._report(False)
+        return self._begin(GAP, self.pos)
 
     def _store(self, end: int) -> None:
         if self.key is None:
@@ -226,6 +252,8 @@ class AngleScanner(Buffer):
         return NEXT
 
     def _end(self, angle: int) -> Step:
+        if self.content_end >= 0:
+            self.content = self.slice(self.content_start, self.content_end)
         self.move(angle + 1)
         return self._report(True)
 

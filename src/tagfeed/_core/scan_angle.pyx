@@ -4,13 +4,14 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
-from .chars cimport Char
+from .chars cimport ASCII, Char
 from .buffer cimport (
     BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, found, is_a, search, skip, spell
 )
 
 cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
+    MOST_STRAYS = 2
 
 cdef Stops IN_QUOTES = Stops("\"'>\r\n")
 
@@ -21,6 +22,7 @@ cdef class AngleScanner(Buffer):
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1:
         self.state = TEXT
+        self.markers = False
         self.attrs = self.content = self.key = None
         return Buffer.setup(self, lexicon, stops)
 
@@ -38,6 +40,12 @@ cdef class AngleScanner(Buffer):
         if step == WAIT and final and self.state != TEXT:
             step = line_ended(self) if self.state == QUOTED else report(self, False)
         return step == FOUND
+
+    cdef void begin_tag(self) noexcept:
+        """Read on from a `<` that was reported, and is no marker."""
+        self.closing = False
+        self.prefix = 1
+        begin(self, NAME, self.at + 1)
 
     cdef str value_so_far(self):
         if self.state == BARE or self.state == QUOTED:
@@ -75,7 +83,7 @@ cdef inline Step text(AngleScanner scan, const Char* view) noexcept:
         return WAIT
     scan.at = scan.pos
     scan.mark = <Py_UCS4>view[scan.pos]
-    if scan.mark != "<":
+    if scan.mark != "<" or scan.markers:
         scan.pos += 1
         return report(scan, False)
     scan.closing = False
@@ -87,9 +95,12 @@ cdef inline Step name(AngleScanner scan, const Char* view) except ERROR:
     scan.pos = spell(view, scan.pos, scan.stop, IN_NAME, scan.lexicon, &scan.prefix)
     cdef bint whole = scan.pos < scan.stop
     cdef uint32_t char = view[scan.pos] if whole else 0
-    if char == c"/" and scan.pos == scan.at + 1:
-        scan.closing = True
-        return begin(scan, NAME, scan.pos + 1)
+    if scan.pos == scan.word:
+        if char == c"/" and not scan.closing:
+            scan.closing = True
+            return begin(scan, NAME, scan.pos + 1)
+        if char == c" " and scan.spaced and view[scan.pos - 1] != c" ":
+            return begin(scan, NAME, scan.pos + 1)
     scan.name = scan.lexicon.numbers[scan.prefix]
     if scan.name < 0 or not matters(scan, scan.wanted[scan.name] >> (WHOLE if whole else 0)):
         scan.state = TEXT
@@ -98,6 +109,8 @@ cdef inline Step name(AngleScanner scan, const Char* view) except ERROR:
         return WAIT
     scan.attrs, scan.content, scan.key = {}, "", None
     scan.empty = scan.open_quote = False
+    scan.strays = 0
+    scan.content_start = scan.content_end = -1
     if char == c"=" and not scan.closing:
         return begin(scan, VALUE, scan.pos + 1)
     return begin(scan, GAP, scan.pos)
@@ -112,26 +125,28 @@ cdef inline bint matters(AngleScanner scan, int bits) except -1:
 
 
 cdef inline Step gap(AngleScanner scan, const Char* view) except ERROR:
-    cdef uint32_t char
-    while passed(scan, view, BLANK):
-        char = view[scan.pos]
-        if char == c">":
-            return end(scan, scan.pos)
-        if char == c"/":
-            return begin(scan, SLASH, scan.pos + 1)
-        if char == c"_" or is_a(char, LETTER):
-            return begin(scan, KEY, scan.pos)
-        if char == c"<" or len(scan.attrs) == 0:
+    if not passed(scan, view, BLANK):
+        return WAIT
+    cdef uint32_t char = view[scan.pos]
+    if char == c">":
+        if scan.strays and scan.nonblank_before(scan.pos) == "\n":
             return report(scan, False)
-        scan.pos += 1
-    return WAIT
+        return end(scan, scan.pos)
+    if char == c"/":
+        return begin(scan, SLASH, scan.pos + 1)
+    if char == c"_" or is_a(char, LETTER):
+        return begin(scan, KEY, scan.pos)
+    if char == c"<":
+        return report(scan, False)
+    scan.pos += 1
+    return stray(scan, scan.pos - 1, scan.pos, is_a(char, DIGIT) or char > ASCII)
 
 
 cdef inline Step slash(AngleScanner scan, const Char* view) except ERROR:
     if scan.pos == scan.stop:
         return WAIT
     if view[scan.pos] != c">":
-        return stray(scan)
+        return stray(scan, scan.pos - 1, scan.pos, False)
     scan.empty = True
     return end(scan, scan.pos)
 
@@ -139,24 +154,30 @@ cdef inline Step slash(AngleScanner scan, const Char* view) except ERROR:
 cdef inline Step key(AngleScanner scan, const Char* view) except ERROR:
     if not passed(scan, view, IN_NAME):
         return WAIT
-    scan.key = scan.slice(scan.word, scan.pos)
+    scan.key, scan.key_start = scan.slice(scan.word, scan.pos), scan.word
     return begin(scan, EQUALS, scan.pos)
 
 
 cdef inline Step equals(AngleScanner scan, const Char* view) except ERROR:
     if not passed(scan, view, BLANK):
         return WAIT
-    return begin(scan, VALUE, scan.pos + 1) if view[scan.pos] == c"=" else stray(scan)
+    if view[scan.pos] == c"=":
+        return begin(scan, VALUE, scan.pos + 1)
+    return stray(scan, scan.key_start, scan.word, True)
 
 
-cdef inline Step value(AngleScanner scan, const Char* view) noexcept:
+cdef inline Step value(AngleScanner scan, const Char* view) except ERROR:
     if not passed(scan, view, BLANK):
         return WAIT
     cdef uint32_t char = view[scan.pos]
-    if char != c'"' and char != c"'":
-        return begin(scan, BARE, scan.pos)
-    scan.quote, scan.angle = char, -1
-    return begin(scan, QUOTED, scan.pos + 1)
+    if char == c'"' or char == c"'":
+        scan.quote, scan.angle = char, -1
+        return begin(scan, QUOTED, scan.pos + 1)
+    if scan.key is None:
+        scan.content_start = scan.pos
+    elif scan.pos > scan.word and scan.nonblank_before(scan.key_start) == "\n":
+        return report(scan, False)  # A line such as `x = y` is code.
+    return begin(scan, BARE, scan.pos)
 
 
 cdef inline Step bare(AngleScanner scan, const Char* view) except ERROR:
@@ -195,9 +216,17 @@ cdef Step line_ended(AngleScanner scan) except ERROR:
     return end_in_value(scan, scan.angle)
 
 
-cdef Step stray(AngleScanner scan) except ERROR:
-    """Words that are no attribute make prose of a tag, unless it has had an attribute."""
-    return begin(scan, GAP, scan.pos) if scan.attrs else report(scan, False)
+cdef Step stray(AngleScanner scan, Offset start, Offset end, bint is_word) except ERROR:
+    """Pass over what is no attribute, unless it shows that the tag has run into prose."""
+    cdef bint is_content = scan.content_start >= 0 and not scan.attrs
+    scan.strays += is_word
+    if is_content:
+        scan.content_end, scan.strays = end, 1
+    elif not scan.attrs or scan.strays > MOST_STRAYS:
+        return report(scan, False)
+    if scan.nonblank_before(start) == "\n":
+        return report(scan, False)
+    return begin(scan, GAP, scan.pos)
 
 
 cdef int store(AngleScanner scan, Offset end) except -1:
@@ -225,7 +254,9 @@ cdef inline Step begin(AngleScanner scan, State state, Offset offset) noexcept:
     return NEXT
 
 
-cdef inline Step end(AngleScanner scan, Offset angle) noexcept:
+cdef inline Step end(AngleScanner scan, Offset angle) except ERROR:
+    if scan.content_end >= 0:
+        scan.content = scan.slice(scan.content_start, scan.content_end)
     scan.pos = angle + 1
     return report(scan, True)
 

@@ -4,6 +4,7 @@ from .buffer cimport Offset
 
 cdef class Sink:
     cdef list made
+    cdef str source
 
     cdef list take(self)
     cdef int add(self, item) except -1
@@ -12,6 +13,8 @@ cdef class Sink:
     cdef leaf(self, str tag, dict attrs, str content, Offset offset)
     cdef close(self, str tag, str reason)
     cdef notice(self, code, message, Offset offset)
+    cdef mention(self, str tag)
+    cdef bint adopts(self, str tag, bint closing) except -1
     cdef finish(self)
     cdef fail(self)
     cdef replay(self, event)

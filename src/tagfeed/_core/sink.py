@@ -12,9 +12,12 @@ class Sink:
     """Collects events. A subclass can build something else in their place."""
 
     made: list[Any] | None
+    # With XML-like tags: the input behind the open, leaf or close being reported.
+    source: str
 
     def __init__(self) -> None:
         self.made = None
+        self.source = ""
 
     def take(self) -> list[Any] | None:
         made = self.made
@@ -30,16 +33,26 @@ class Sink:
         self.add(make.text(text, tag))
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        self.add(make.opener(tag, attrs, content))
+        self.add(make.opener(tag, attrs, content, self.source))
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        self.add(make.leaf(tag, attrs, content))
+        self.add(make.leaf(tag, attrs, content, self.source))
 
     def close(self, tag: str, reason: Reason) -> None:
-        self.add(make.closer(tag, reason))
+        self.add(make.closer(tag, reason, self.source))
 
     def notice(self, code: str, message: str, offset: int) -> None:
         self.add(Notice(code, message, offset))
+
+    def mention(self, tag: str) -> None:
+        """Called for an opener inside a raw body, ahead of the text that may hold it."""
+
+    def adopts(self, tag: str, closing: bool) -> bool:
+        """Say whether a tag that is out of place counts all the same.
+
+        What it needs round it is then opened, with no call of `open`.
+        """
+        return False
 
     def finish(self) -> None:
         """Called once, after the last close."""

@@ -65,6 +65,7 @@ def start(
     if nesting is None:
         nesting = _new_nesting(tables)
         nesting.events = Sink()
+        nesting.previewed = None
     else:
         tables.spare = None
     nesting.sink = nesting.events if sink is None else sink
@@ -74,11 +75,11 @@ def start(
         max_depth = check_limit("max_depth", max_depth)
     nesting.max_buffer = max_buffer
     nesting.max_depth = max_depth
-    nesting.may_repeat = inside is not None
     if inside is not None:
         if not isinstance(inside, str):
             raise TypeError(f"inside must be a tag's name, not {type(inside).__name__}")
         nesting.begin_inside(str.__str__(inside))
+        nesting.may_repeat = True
     return nesting
 
 
@@ -166,7 +167,7 @@ class Stream(Exclusive):
         self._enter()
         try:
             self._check_begun()
-            return None if self._ended or self._failure is not None else self._nesting.pending()
+            return None if self._ended or self._failure is not None else self._nesting.preview()
         finally:
             self._leave()
 
