@@ -8,6 +8,12 @@ from tagfeed import bolt
 
 pytestmark = needs_posix
 
+
+@pytest.fixture(autouse=True)
+def _impatient(monkeypatch):
+    monkeypatch.setattr("tagfeed.bolt._jobs._SECONDS_FOR_ANOTHER", 0.2)
+
+
 # Its child ignores SIGTERM, and reports its process id.
 STUBBORN = "sh -c 'trap \"\" TERM; echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 300' & wait"
 
@@ -46,6 +52,25 @@ def test_commands_run_in_order_in_the_folder(tmp_path):
 def test_after_a_failure_commands_are_skipped_and_files_written(tmp_path, failure):
     results = apply(tmp_path, failure, shell("touch ran"), action("x"))
     assert [result.status for result in results] == ["failed", "skipped", "complete"]
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    ['<boltAction type="file" filePath="a>\n', action("x", "create", extra=' filePath="a"')],
+)
+def test_commands_are_skipped_after_what_may_be_a_lost_file(tmp_path, doubt):
+    results = apply(tmp_path, shell("touch before"), doubt, action("x"), shell("touch after"))
+    assert (results[0].status, results[-1].code) == ("complete", "blocked")
+
+
+def test_nothing_runs_on_the_strength_of_a_cut_ending(tmp_path):
+    def source():
+        yield '<boltArtifact id="a">' + shell("touch a").removesuffix("</boltAction>\n")
+        raise ConnectionError
+
+    with bolt.Workspace(tmp_path, run=True) as workspace, pytest.raises(ConnectionError):
+        workspace.apply(source())
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_commands_do_not_inherit_secrets(tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ def apply(folder, *actions, **options):
 
 
 def files(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file())
+    paths = (path for path in folder.rglob("*") if path.is_file() and ".tagfeed" not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in paths}
 
 
@@ -47,48 +47,6 @@ def test_a_cut_off_rewrite_leaves_the_file(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        "// ... rest of the code remains the same",
-        "# ... existing code ...",
-        "{/* Rest of the component */}",
-        "<!-- keep existing code -->",
-        "/* ... (previous styles) */",
-        "// Previous imports remain unchanged",
-        "... rest of file unchanged ...",
-        "// 其余代码保持不变",
-    ],
-)
-def test_a_placeholder_never_replaces_a_file_that_lacks_it(tmp_path, line):
-    (tmp_path / "a.txt").write_text("good")
-    old, new = apply(tmp_path, action(f"a\n  {line}\nb"), action(f"a\n{line}", path="new"))
-    assert (old.status, new.status, files(tmp_path)["a.txt"]) == ("failed", "complete", "good")
-    assert apply(tmp_path, action(f"b\n{line}", path="new"))[0].status == "complete"
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "...",
-        "# TODO: the rest",
-        "...rest,",
-        "...rest",
-        "...previous,",
-        "...existing.items,",
-        "[...previous, item]",
-        "// ...",
-        "// Update the existing code path for retries",
-        "# the rest of the line is a comment",
-        "* The id remains the same across updates",
-        'print("rest of the code remains the same")',
-    ],
-)
-def test_ordinary_lines_are_no_placeholders(tmp_path, line):
-    (tmp_path / "a.txt").write_text("old")
-    assert apply(tmp_path, action(f"a\n{line}"))[0].status == "complete"
-
-
-@pytest.mark.parametrize(
     "path",
     [
         *(
@@ -102,11 +60,37 @@ def test_ordinary_lines_are_no_placeholders(tmp_path, line):
             "{out}",
         ),
         *(".git/config", "a/.GIT/hooks/x", ".git./x", "GIT~1/x", ".git", "a\0b", "a/", ".", ""),
+        *(
+            "~/x",
+            "~",
+            "~root/x",
+            "$HOME/x",
+            "./C:/x",
+            "a/.tagfeed/x",
+            "TAGFEE~1/x",
+            "a/" * 600 + "x",
+        ),
     ],
 )
 def test_paths_that_are_refused(tmp_path, path):
     (result,) = apply(tmp_path / "in", action("x", path=path.format(out=tmp_path / "x")))
     assert (result.status, files(tmp_path)) == ("failed", {})
+
+
+@pytest.mark.parametrize("path", ["home/project/a/b", "/home/project/a/b", "./a//b", " a\\b "])
+def test_spellings_of_one_path(tmp_path, path):
+    apply(tmp_path, action("x", path=path), action("x", path="~$draft.txt"))
+    assert files(tmp_path) == {"a/b": "x\n", "~$draft.txt": "x\n"}
+
+
+@pytest.mark.parametrize("path", ["NUL", "a/con.txt", "COM¹", "aux .js", "a.", "a /b", "a:b", "a?"])
+def test_names_that_only_windows_reserves(monkeypatch, path):
+    for on_windows, status in [(False, "complete"), (True, "failed")]:
+        monkeypatch.setattr("tagfeed.bolt._paths._ON_WINDOWS", on_windows)
+        results = apply(
+            bolt.MemoryStore(), action("x", path=f"d/{path}"), action("x", path="console.js")
+        )
+        assert [result.status for result in results] == [status, "complete"]
 
 
 @needs_posix
@@ -132,6 +116,74 @@ def test_an_existing_file_keeps_its_mode(tmp_path):
     (tmp_path / "a.txt").chmod(0o751)
     apply(tmp_path, action("x"))
     assert (tmp_path / "a.txt").stat().st_mode & 0o777 == 0o751
+
+
+needs_root = pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="changes owners")
+
+
+@needs_root
+def test_an_existing_file_keeps_its_owner(tmp_path):
+    (tmp_path / "a.txt").touch()
+    os.chown(tmp_path / "a.txt", 1234, 5678)
+    apply(tmp_path, action("x"))
+    found = (tmp_path / "a.txt").stat()
+    assert (found.st_uid, found.st_gid, found.st_size) == (1234, 5678, 2)
+
+
+@needs_root
+def test_a_file_whose_owner_changes_loses_set_user_id(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    (tmp_path / "a.txt").touch()
+    os.chown(tmp_path / "a.txt", 1234, 5678)
+    (tmp_path / "a.txt").chmod(0o6777)
+    monkeypatch.setattr(os, "fchown", refuse)
+    apply(tmp_path, action("x"))
+    assert (tmp_path / "a.txt").stat().st_mode & 0o7777 == 0o777
+
+
+def test_a_read_only_file_is_neither_changed_nor_deleted(tmp_path):
+    (tmp_path / "a.txt").write_text("old")
+    (tmp_path / "a.txt").chmod(0o444)
+    results = apply(tmp_path, action("x"), action("", "delete", extra=' filePath="a.txt"'))
+    assert [result.reason for result in results] == ["refused: the file is read-only"] * 2
+    assert files(tmp_path) == {"a.txt": "old"}
+
+
+@needs_posix
+def test_a_hard_link_is_broken_and_a_symbolic_one_is_not_deleted(tmp_path):
+    (tmp_path / "shared").write_text("old")
+    (tmp_path / "a.txt").hardlink_to(tmp_path / "shared")
+    (tmp_path / "link").symlink_to("shared")
+    results = apply(tmp_path, action("x"), action("", "delete", extra=' filePath="link"'))
+    assert [result.status for result in results] == ["complete", "failed"]
+    assert files(tmp_path) == {"a.txt": "x\n", "shared": "old", "link": "old"}
+
+
+def test_a_supabase_migration_is_a_file_and_a_query_is_not_run(tmp_path):
+    migration = ' operation="migration" filePath="/supabase/migrations/a.sql"'
+    extras = (migration, ' operation="query"', ' operation="migration"')
+    results = apply(tmp_path, *(action("\n  DROP TABLE a;\n", "supabase", extra=e) for e in extras))
+    assert [result.status for result in results] == ["complete", "skipped", "failed"]
+    assert files(tmp_path) == {"supabase/migrations/a.sql": "DROP TABLE a;\n"}
+    assert "supabase" not in bolt.system_prompt()
+
+
+def test_the_next_turn_sees_the_files_and_what_failed(tmp_path):
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules" / "lib.js").write_text("hidden")
+    (tmp_path / ".env").write_text("KEY=hidden")
+    if os.name == "posix":
+        (tmp_path / "notes.txt").symlink_to(".env")
+    workspace = bolt.Workspace(tmp_path)
+    workspace.apply(artifact(action("const answer = 41;")))
+    assert workspace.feedback() == ""
+    workspace.apply(artifact(action("@@\n-const answer = 40;\n+const answer = 42;", "patch")))
+    assert "const answer = 41;" in workspace.feedback()
+    assert "const answer = 41;" in workspace.context()
+    assert "hidden" not in workspace.context()
+    assert ".tagfeed" not in workspace.context()
 
 
 def test_a_folder_or_file_in_the_way_fails_only_that_action(tmp_path):

@@ -48,6 +48,20 @@ def test_json_with_run(tmp_path):
     assert rows == [("a.txt", "complete", ""), (None, "complete", "ran")]
 
 
+def test_verbatim_and_no_undo(tmp_path):
+    cli(
+        "apply",
+        "--into",
+        tmp_path,
+        "--verbatim",
+        "--no-undo",
+        stdin=artifact(action("```\nx\n```")),
+    )
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
+        "a.txt": b"```\nx\n```"
+    }
+
+
 def test_a_dry_run_shows_a_diff(tmp_path):
     (tmp_path / "a.txt").write_bytes(b"old\n")
     assert "-old\n+x\n" in cli("apply", "--into", tmp_path, "--dry-run", stdin=REPLY).out

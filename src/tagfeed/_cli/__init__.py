@@ -17,6 +17,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIG
 _COMMANDS = {
     "parse": "print one JSON object for each event",
     "apply": "write a bolt reply's files",
+    "undo": "take back the last reply's changes to files",
     "check": "report where a reply breaks its protocol",
     "prompt": "print a system prompt that teaches a protocol",
     "render": "write TokUI as a standalone HTML page",

@@ -8,27 +8,25 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from tagfeed import Notice, bolt
+from tagfeed import bolt
 from tagfeed._cli.arguments import add_input, limits, seconds
 from tagfeed._cli.console import WrongCallError, chunks, complain, one_line, say, say_json
+from tagfeed._cli.results import details, remark, subject
+from tagfeed.bolt._reply import FAILING_NOTICES
 
 _SETTLED = ("complete", "failed", "skipped")
-
-
-def subject(action: bolt.Action) -> str:
-    """Name an action on one line."""
-    return one_line(action.path or action.content[:200])
+_SETTINGS = ("run", "dry_run", "timeout", "verbatim", "undo")
 
 
 def _print_plain(result: bolt.Result) -> None:
-    reason = f" ({one_line(result.reason)})" if result.reason else ""
-    say(f"{result.status:8} {one_line(result.action.type):5} {subject(result.action)}{reason}")
-    _print_output(result)
+    note = f" ({remark(result)})" if remark(result) else ""
+    say(f"{result.status:8} {one_line(result.action.type):5} {subject(result.action)}{note}")
+    _print_details(result)
 
 
-def _print_output(result: bolt.Result) -> None:
-    if result.output:
-        say(result.output.rstrip("\r\n"))
+def _print_details(result: bolt.Result) -> None:
+    if text := details(result):
+        say(text)
 
 
 def _print_json(result: bolt.Result) -> None:
@@ -44,6 +42,8 @@ def _print_json(result: bolt.Result) -> None:
             "status": result.status,
             "reason": result.reason,
             "output": result.output,
+            "url": result.url,
+            "changed": result.changed,
         }
     )
 
@@ -52,8 +52,8 @@ def _once_settled(show: Callable[[bolt.Result], None]) -> Callable[[bolt.Result]
     shown = set()
 
     def on_change(result: bolt.Result) -> None:
-        if result.status in _SETTLED and result not in shown:
-            shown.add(result)
+        if result.status in _SETTLED and result.index not in shown:
+            shown.add(result.index)
             show(result)
 
     return on_change
@@ -66,6 +66,8 @@ def add_arguments(command: ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="change nothing, and show diffs")
     add("--run", action="store_true", help="run its commands too, with no sandbox")
     add("--timeout", type=seconds, default=300, metavar="S", help="for each command")
+    add("--verbatim", action="store_true", help="write bodies as they came, with no cleaning")
+    add("--no-undo", action="store_false", dest="undo", help="keep no record in DIR/.tagfeed")
     add("--json", action="store_true", help="print one JSON object for each action")
 
 
@@ -81,7 +83,7 @@ def run(options: Namespace) -> int:
 
         display = view = LiveView(options.into)
         on_change = view.update
-    settings = {"run": options.run, "dry_run": options.dry_run, "timeout": options.timeout}
+    settings = {name: getattr(options, name) for name in _SETTINGS}
     workspace = bolt.Workspace(options.into, on_change=on_change, **settings, **limits(options))
     with display, workspace:
         results = workspace.apply(source)
@@ -91,18 +93,10 @@ def run(options: Namespace) -> int:
                 time.sleep(0.1)
     for result in results:
         if live and (options.dry_run or result.status == "failed"):
-            _print_output(result)
+            _print_details(result)
     for notice in workspace.notices:
         complain(notice.message)
     if not results:
         complain("the reply has no actions")
     failed = any(result.status == "failed" for result in results)
-    return 1 if failed or any(map(_loses_an_action, workspace.notices)) else 0
-
-
-def _loses_an_action(notice: Notice) -> bool:
-    if notice.code == "misplaced-tag":
-        return "<boltAction>" in notice.message
-    return notice.code == "unread-action" or (
-        notice.code == "unclosed" and "think" in notice.message
-    )
+    return 1 if failed or any(each.code in FAILING_NOTICES for each in workspace.notices) else 0

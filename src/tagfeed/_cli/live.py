@@ -8,10 +8,9 @@ from rich.panel import Panel
 from rich.text import Text
 from rich.tree import Tree
 
-from tagfeed._cli.apply import subject
 from tagfeed._cli.console import one_line, visible
+from tagfeed._cli.results import remark, subject
 from tagfeed.bolt import Result
-from tagfeed.bolt._folder import BOLT_ROOT
 
 _MARKS = {
     "pending": ("…", "yellow"),
@@ -29,7 +28,7 @@ class LiveView:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._results: dict[Result, None] = {}
+        self._results: dict[int, Result] = {}
         self._finished = False
         self._console = Console()
         self._live = Live(console=self._console, get_renderable=self._draw, refresh_per_second=12)
@@ -42,10 +41,10 @@ class LiveView:
         self._live.stop()
 
     def update(self, result: Result) -> None:
-        self._results[result] = None
+        self._results[result.index] = result
 
     def _draw(self) -> RenderableType:
-        results = list(self._results)
+        results = list(self._results.values())
         if not results:
             return Text("" if self._finished else "Waiting for an artifact…", "dim")
         if not self._finished:  # Only the latest fit on the screen, with their folders.
@@ -67,18 +66,19 @@ class LiveView:
         root = Tree(Text(one_line(f"{self._folder}/"), "bold"), guide_style="dim")
         folders: dict[tuple[str, ...], Tree] = {(): root}
         for result in files:
-            *path, name = subject(result.action).removeprefix(BOLT_ROOT).split("/", _DEEPEST)
+            whole, arrow, target = subject(result.action).partition(" -> ")
+            *path, name = whole.split("/", _DEEPEST)
             for depth in range(1, len(path) + 1):
                 if tuple(path[:depth]) not in folders:
                     label = Text(path[depth - 1] + "/", "bold")
                     folders[tuple(path[:depth])] = folders[tuple(path[: depth - 1])].add(label)
-            folders[tuple(path)].add(_row(name, result))
+            folders[tuple(path)].add(_row(name + arrow + target, result))
         return root
 
 
 def _row(name: str, result: Result) -> Text:
     mark, style = _MARKS[result.status]
-    note = f"{result.status}: {one_line(result.reason)}" if result.reason else result.status
+    note = f"{result.status}: {remark(result)}" if remark(result) else result.status
     return Text.assemble((mark, style), " ", name, "  ", (note, style))
 
 

@@ -2,8 +2,10 @@
 
 from tagfeed._dialects.bolt import dialect
 from tagfeed._problems import Problem
+from tagfeed.bolt._builtin import TYPES as _BUILT_IN
 from tagfeed.bolt._check import check
 from tagfeed.bolt._commands import Command
+from tagfeed.bolt._folder import FolderStore
 from tagfeed.bolt._jobs import Job, Result
 from tagfeed.bolt._messages import StreamingMessageParser
 from tagfeed.bolt._model import (
@@ -18,8 +20,14 @@ from tagfeed.bolt._model import (
 )
 from tagfeed.bolt._prompt import system_prompt
 from tagfeed.bolt._reader import aactions, actions
+from tagfeed.bolt._store import MemoryStore, Store
 from tagfeed.bolt._types import ActionType, action_types, register
+from tagfeed.bolt._undo import UndoError
+from tagfeed.bolt._updates import Update
 from tagfeed.bolt._workspace import Workspace
+
+for _each in _BUILT_IN:
+    register(_each)
 
 __all__ = [
     "Action",
@@ -30,12 +38,17 @@ __all__ = [
     "Artifact",
     "ArtifactData",
     "Command",
+    "FolderStore",
     "Job",
+    "MemoryStore",
     "Problem",
     "QuickAction",
     "QuickActionData",
     "Result",
+    "Store",
     "StreamingMessageParser",
+    "UndoError",
+    "Update",
     "Workspace",
     "aactions",
     "action_types",

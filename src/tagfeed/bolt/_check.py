@@ -10,8 +10,8 @@ from tagfeed._events import Notice
 from tagfeed._problems import Problem, locate
 from tagfeed._registry import Selection
 from tagfeed.bolt import _reader as reader
-from tagfeed.bolt._folder import BOLT_ROOT, relative_parts
 from tagfeed.bolt._model import COMMAND_TYPES, Action, ActionError, Artifact
+from tagfeed.bolt._paths import normal_path, shown_path
 from tagfeed.bolt._placeholders import placeholders
 from tagfeed.bolt._steps import ActionEnd, ArtifactStart
 from tagfeed.bolt._types import REGISTERED, ActionType
@@ -81,7 +81,7 @@ def _action_faults(action: Action, known: Mapping[str, ActionType]) -> Iterator[
             yield "missing-attribute", f"the {action.type} action has no {name}"
     if action.path:
         try:
-            relative_parts(action.path)
+            normal_path(action.path)
         except ActionError as refusal:
             yield "bad-path", f"{action.path!r} would be {refusal}"
     if not action.complete:
@@ -108,4 +108,4 @@ def _early_commands(actions: list[tuple[Action, int]]) -> Iterator[Notice]:
 
 
 def _plain(path: str) -> str:
-    return path.removeprefix(BOLT_ROOT).removeprefix("./")
+    return shown_path(path) or ""

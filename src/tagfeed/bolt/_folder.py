@@ -1,95 +1,162 @@
-"""Reads and writes a reply's files, and only inside one folder."""
+"""The store that is a folder on disk."""
 
 import os
-import re
 import secrets
 import stat
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
+from tagfeed.bolt._context import is_skipped_folder
 from tagfeed.bolt._model import ActionError
+from tagfeed.bolt._paths import RECORD, refuse_protected
 
-BOLT_ROOT = "/home/project/"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
-_DRIVE = re.compile(r"[A-Za-z]:")
-# File systems on Windows and macOS take all of these for ".git".
-_GIT = re.compile(r"(?:\.git|git~1)[. ]*(?::.*)?", re.IGNORECASE)
-_IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
-_NOT_A_WINDOWS_FILE = re.compile(r".*:.*|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+if sys.platform == "win32":
+    from tagfeed.bolt._windows import locked as _locked
+else:
+    import fcntl
 
-
-def relative_parts(path: str) -> list[str]:
-    """Split a reply's path into names, refusing any that could lead out of the folder."""
-    spelt = path.strip().replace("\\", "/").removeprefix(BOLT_ROOT)
-    parts = [part for part in spelt.split("/") if part not in ("", ".")]
-    if _CONTROL.search(spelt):
-        raise ActionError("refused: the path holds a control character")
-    if spelt.startswith("/") or _DRIVE.match(spelt):
-        raise ActionError("refused: the path is absolute, so it is outside the folder")
-    if ".." in parts:
-        raise ActionError("refused: a path with .. could lead outside the folder")
-    if not parts or spelt.endswith("/"):
-        raise ActionError("refused: the path names no file")
-    if os.name == "nt" and any(map(_NOT_A_WINDOWS_FILE.fullmatch, parts)):
-        raise ActionError("refused: the path is no ordinary file name on Windows")
-    _refuse_git(parts)
-    return parts
+    @contextmanager
+    def _locked(folder: Path) -> Iterator[None]:
+        with ExitStack() as held:
+            descriptor = os.open(folder, os.O_RDONLY)
+            held.callback(os.close, descriptor)
+            with suppress(OSError):  # Some network file systems cannot lock a folder.
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                held.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
+            yield
 
 
-def _refuse_git(parts: list[str] | tuple[str, ...]) -> None:
-    if any(_GIT.fullmatch(_IGNORED_BY_HFS.sub("", part)) for part in parts):
-        raise ActionError("refused: nothing is written under .git")
+_DRAFT = ".tagfeed-"
 
 
-class Folder:
-    """With `dry_run`, writes are remembered and not made, so later actions still see them."""
+@dataclass(frozen=True, slots=True)
+class Stat:
+    """What a disk knows of a path beside its bytes. Other stores have the defaults."""
 
-    def __init__(self, root: Path, dry_run: bool) -> None:
-        self.root = root
-        self.dry_run = dry_run
-        self._planned: dict[Path, bytes] = {}
+    mode: int | None = None
+    user: int = -1
+    group: int = -1
+    missing_folders: int = 0  # How many would be made to hold a new file.
 
-    def locate(self, path: str) -> Path:
-        """Return where a reply's path leads, with symbolic links followed."""
-        target = Path(os.path.realpath(self.root.joinpath(*relative_parts(path))))
-        if not target.is_relative_to(self.root):
-            raise ActionError("refused: a symbolic link leads outside the folder")
-        _refuse_git(target.relative_to(self.root).parts)
-        return target
+
+NO_STAT = Stat()
+
+
+class FolderStore:
+    """A store over a folder, which is made when it is first needed. No link leads out of it."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(os.path.realpath(folder))
 
     def read(self, path: str) -> bytes | None:
-        """Return a file's bytes, or None if it does not exist."""
-        target = self.locate(path)
-        if target in self._planned:
-            return self._planned[target]
-        return None if _mode(target) is None else target.read_bytes()
+        target = self._locate(path)
+        return target.read_bytes() if target.is_file() else None
 
-    def write(self, path: str, data: bytes) -> None:
-        """Replace a file in one step, so that whatever goes wrong, it is the old or the new."""
-        target = self.locate(path)
-        mode = _mode(target)
-        if self.dry_run:
-            self._planned[target] = data
-            return
+    def write(self, path: str, data: bytes, like: Stat = NO_STAT) -> None:
+        """Replace a file in one step, so that whatever goes wrong, it is the old or the new.
+
+        It keeps its mode and owner. A new file takes those of `like`.
+        """
+        target = self._locate(path)
+        if path.startswith(RECORD):
+            self._make_record()
+            like = Stat(0o600)
+        elif (old := _stat(target)).mode is not None:
+            like = old
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".tagfeed-{secrets.token_hex(8)}.tmp")
+        draft = target.with_name(f"{_DRAFT}{secrets.token_hex(8)}.tmp")
+        mode = 0o666 if like.mode is None else 0o600
         try:
-            with draft.open("xb") as file:
-                if mode is not None:
-                    draft.chmod(mode)
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 file.write(data)
                 file.flush()
+                _imitate(file.fileno(), like)
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
 
+    def delete(self, path: str, was: Stat = NO_STAT) -> None:
+        """Remove a file, and the folders that were made for it, if they are empty."""
+        target = self._locate(path)
+        target.unlink()
+        with suppress(OSError):
+            for folder in target.relative_to(self.folder).parents[:-1][: was.missing_folders]:
+                (self.folder / folder).rmdir()
 
-def _mode(target: Path) -> int | None:
+    def paths(self) -> list[str]:
+        """Return the project's own files: no links, and nothing in a dependency folder."""
+        found = []
+        for folder, folders, names in os.walk(self.folder):
+            folders[:] = [name for name in folders if not is_skipped_folder(name)]
+            for path in (Path(folder, name) for name in names if not name.startswith(_DRAFT)):
+                with suppress(OSError):
+                    if stat.S_ISREG(path.lstat().st_mode):
+                        found.append(path.relative_to(self.folder).as_posix())
+        return sorted(found)
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Keep out other workspaces on this folder, in any process."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return _locked(self.folder)
+
+    def resolve(self, path: str) -> str:
+        """Return the path of the file that a path leads to, with symbolic links followed."""
+        return self._locate(path).relative_to(self.folder).as_posix()
+
+    def inspect(self, path: str, deleting: bool) -> Stat:
+        """Describe a path that is about to change, or refuse the change."""
+        target = self._locate(path)
+        if deleting and (self.folder / path).is_symlink():
+            raise ActionError("refused: the path is a symbolic link")
+        found = _stat(target)
+        # The superuser may write anything, so the mode is read too.
+        if found.mode is not None and not (found.mode & 0o222 and os.access(target, os.W_OK)):
+            raise ActionError("refused: the file is read-only")
+        return found
+
+    def _locate(self, path: str) -> Path:
+        spelt = self.folder / path
+        target = Path(os.path.realpath(spelt))
+        if not target.is_relative_to(self.folder):
+            raise ActionError("refused: a symbolic link leads outside the folder")
+        if not path.startswith(RECORD):
+            refuse_protected(target.relative_to(self.folder).parts)
+        elif target != spelt:
+            raise ActionError(f"refused: {RECORD} must not be or hold a symbolic link")
+        return target
+
+    def _make_record(self) -> None:
+        ignore = self._locate(RECORD + ".gitignore")
+        if not ignore.exists() or not ignore.stat().st_size:
+            ignore.parent.mkdir(0o700, parents=True, exist_ok=True)
+            ignore.write_bytes(b"*\n")
+
+
+def _stat(target: Path) -> Stat:
     try:
-        mode = target.stat().st_mode
+        found = target.stat()
     except FileNotFoundError:
-        return None
-    if not stat.S_ISREG(mode):
-        kind = "a folder" if stat.S_ISDIR(mode) else "not a regular file"
+        missing = takewhile(lambda folder: not folder.exists(), target.parents)
+        return Stat(missing_folders=len(list(missing)))
+    except NotADirectoryError:
+        raise ActionError("refused: the path leads through a file") from None
+    if not stat.S_ISREG(found.st_mode):
+        kind = "a folder" if stat.S_ISDIR(found.st_mode) else "not a regular file"
         raise ActionError(f"refused: the path is {kind}")
-    return stat.S_IMODE(mode)
+    return Stat(stat.S_IMODE(found.st_mode), found.st_uid, found.st_gid)
+
+
+def _imitate(descriptor: int, like: Stat) -> None:
+    """Give an open file a mode, and as much of an owner as this process may."""
+    if sys.platform != "win32" and like.mode is not None:
+        for user, group in ((-1, like.group), (like.user, -1)):
+            with suppress(OSError):
+                os.fchown(descriptor, user, group)
+        now = os.fstat(descriptor)
+        same = (now.st_uid, now.st_gid) == (like.user, like.group)
+        os.fchmod(descriptor, like.mode if same else like.mode & 0o777)

@@ -27,7 +27,7 @@ Action types:
 def system_prompt(types: Selection[ActionType] = None, *, dialect: AngleDialect = BOLT) -> str:
     """Return instructions for a model, with an example of each type."""
     artifact, action = dialect.tags[0].name, dialect.tags[0].children[0].name
-    known = REGISTERED.select(types).values()
+    known = [each for each in REGISTERED.select(types).values() if each.prompt]
     lines = [_RULES.format(artifact=artifact, action=action)]
     for each in known:
         needs = f" Required: {', '.join(each.required)}." if each.required else ""

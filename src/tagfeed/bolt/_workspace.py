@@ -1,144 +1,164 @@
-"""Applies a reply's actions to a folder while the reply is still arriving."""
+"""Applies a reply's actions to a store while the reply is still arriving."""
 
 import asyncio
 import os
 import threading
 import weakref
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Callable,
+    Generator,
+    Iterable,
+    Iterator,
+    Mapping,
+)
 from contextlib import aclosing, closing
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Self
+from functools import partial
+from typing import Any, Self, TypeAlias
 
-from tagfeed._dialects.base import Dialect
+from tagfeed._core.streams import TextOf, primed
+from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.bolt import BOLT
-from tagfeed._errors import MAX_BUFFER, TagfeedError, check_limit, past_limit
+from tagfeed._errors import MAX_BUFFER, TagfeedError, check_limit
 from tagfeed._events import Notice
 from tagfeed._registry import Selection
-from tagfeed.bolt import _reader as reader
-from tagfeed.bolt._commands import LocalRunner, inherited_environment
-from tagfeed.bolt._folder import Folder
-from tagfeed.bolt._jobs import Job, Result, Runner, Shell
-from tagfeed.bolt._model import Action
-from tagfeed.bolt._steps import ActionEnd, ActionStart, Body, Step
+from tagfeed.bolt import _context, _feedback, _reader, _undo
+from tagfeed.bolt._bridge import Bridge, in_thread, running_loop
+from tagfeed.bolt._commands import LocalRunner, Runner, inherited_environment
+from tagfeed.bolt._files import Files
+from tagfeed.bolt._folder import FolderStore
+from tagfeed.bolt._jobs import Result, Shell, stop_jobs
+from tagfeed.bolt._listener import Listener
+from tagfeed.bolt._paths import shown_path
+from tagfeed.bolt._reply import Reply, Rules
+from tagfeed.bolt._steps import Step
+from tagfeed.bolt._storage import Storage
+from tagfeed.bolt._store import Store
 from tagfeed.bolt._types import REGISTERED, ActionType
+from tagfeed.bolt._updates import Update
 
 MAX_ACTIONS = 10_000
 MAX_TOTAL = 256 * 1_048_576
 
-
-@dataclass(eq=False)
-class _Reply:
-    """The state of one call of `apply`."""
-
-    announce: Callable[[Result], None]
-    jobs: list[Job] = field(default_factory=list)
-    futures: list[Future[None]] = field(default_factory=list)
-    last_command: Future[None] | None = None
-    size: int = 0
-    failed: bool = False
-    cancelled: bool = False
-
-    def changed(self, result: Result) -> None:
-        if result.status == "failed":
-            self.failed = True
-        self.announce(result)
+_AsyncSource: TypeAlias = AsyncIterable[Any] | str
+_Steps: TypeAlias = Generator[Step, None, None]
+_AsyncSteps: TypeAlias = AsyncGenerator[Step, None]
 
 
 class Workspace:
-    """A folder that replies are applied to. Close it, or use `with`, to stop its servers.
+    """A folder or a `Store` that replies are applied to. Close it to stop its servers.
 
     Commands run only with `run=True`, for at most `timeout` seconds each. This is no sandbox:
     pass a `runner` to run them elsewhere. `env` adds to the few variables that they inherit.
-    `on_change` is called with a `Result` each time that one changes.
+    `on_change` is called with a copy of a `Result` each time that one changes.
     """
 
     def __init__(
         self,
-        folder: str | os.PathLike[str],
+        folder: str | os.PathLike[str] | Store,
         *,
         run: bool = False,
         dry_run: bool = False,
+        undo: bool = True,
         timeout: float = 300,
         env: Mapping[str, str] | None = None,
         runner: Runner | None = None,
         on_change: Callable[[Result], object] | None = None,
         types: Selection[ActionType] = None,
-        dialect: Dialect = BOLT,
+        dialect: AngleDialect = BOLT,
         verbatim: bool = False,
         max_buffer: int = MAX_BUFFER,
-        max_content: int = reader.MAX_CONTENT,
+        max_content: int = _reader.MAX_CONTENT,
         max_actions: int = MAX_ACTIONS,
         max_total: int = MAX_TOTAL,
     ) -> None:
         if not 0 < timeout <= threading.TIMEOUT_MAX:
             raise ValueError(f"timeout must be a positive number of seconds, not {timeout}")
-        self.folder = Path(os.path.realpath(folder))
+        self.store: Store = FolderStore(folder) if isinstance(folder, str | os.PathLike) else folder
+        if not isinstance(self.store, Store):
+            kind = type(folder).__name__
+            raise TypeError(
+                f"expected a path, or a store with read, write, delete and paths: {kind}"
+            )
+        self.folder = self.store.folder if isinstance(self.store, FolderStore) else None
+        local = LocalRunner()
+        runner = runner or (local if self.folder else None)
+        if run and runner is None:
+            raise ValueError("commands need a folder to run in: pass a path, or a runner")
         self.notices: list[Notice] = []  # Of the latest reply.
         self.results: list[Result] = []  # Of the latest reply.
-        local = LocalRunner()
-        self._files = Folder(self.folder, dry_run)
-        self._shell = Shell(runner or local, inherited_environment() | dict(env or {}), timeout)
-        self._run = run
-        self._on_change = on_change
-        self._types = REGISTERED.select(types)
+        shell = Shell(runner, self.folder, inherited_environment() | dict(env or {}), timeout)
+        limits = check_limit("max_actions", max_actions), check_limit("max_total", max_total)
+        self._rules = Rules(REGISTERED.select(types), shell, run, *limits)
+        self._dialect = dialect
         self._options = (dialect, verbatim, max_buffer, max_content)
-        self._max_actions = check_limit("max_actions", max_actions)
-        self._max_total = check_limit("max_total", max_total)
-        self._announcing = threading.RLock()
-        self._worker = ThreadPoolExecutor(1, "tagfeed")
-        self._active: set[Job] = set()
+        self._planned: dict[str, bytes | None] | None = {} if dry_run else None
+        self._undo = undo
+        self._listener = None if on_change is None else Listener(on_change)
+        self._replies: set[Reply] = set()
         self._closed = False
-        self._stop_all = weakref.finalize(self, _stop_all, self._active, local)
+        self._stop_all = weakref.finalize(self, _stop_all, self._replies, shell, local)
 
-    def apply(self, source: Iterable[Any]) -> list[Result]:
+    def apply(self, source: Iterable[Any], *, text: TextOf = None) -> list[Result]:
         """Apply a reply, given as a string or a stream. Return when every action is settled."""
-        reply = self._begin(self._announce)
-        try:
-            try:
-                with closing(reader.steps(source, *self._options)) as steps:
-                    for step in steps:
-                        if (quick := self._take(step, reply)) is not None:
-                            quick.result()
-            except Exception:
-                self._drain(reply).result()  # What arrived whole is still applied.
-                raise
-            self._drain(reply).result()
-        except BaseException:
-            self._cancel(reply)
-            raise
-        return [job.result for job in reply.jobs]
+        steps = _reader.steps(source, *self._options, text)
+        reply = self._reply(None, streaming=False)
+        for _ in self._updates(reply, steps):
+            pass
+        return reply.results.copy()
 
-    async def aapply(self, source: AsyncIterable[Any] | str) -> list[Result]:
+    async def aapply(self, source: _AsyncSource, *, text: TextOf = None) -> list[Result]:
         """The same as `apply`, without blocking the loop. `on_change` is called on the loop."""
-        loop = asyncio.get_running_loop()
-        reply = self._begin(lambda result: self._announce_on(loop, result))
-        chunks = _one_chunk(source) if isinstance(source, str) else source
-        try:
-            try:
-                async with aclosing(reader.asteps(chunks, *self._options)) as steps:
-                    async for step in steps:
-                        if (quick := self._take(step, reply)) is not None:
-                            await _finished(quick)
-            except Exception:
-                await _finished(self._drain(reply))
-                raise
-            await _finished(self._drain(reply))
-        except BaseException:
-            await asyncio.to_thread(self._cancel, reply)
-            raise
-        return [job.result for job in reply.jobs]
+        steps = self._asteps(source, text)
+        reply = self._reply(running_loop(), streaming=False)
+        async for _ in self._aupdates(reply, steps):
+            pass
+        return reply.results.copy()
+
+    def stream(
+        self, source: Iterable[Any], *, text: TextOf = None
+    ) -> Generator[Update, None, None]:
+        """Apply a reply as its updates are read. Closing it early stops the reply's commands."""
+        updates = self._stream(_reader.steps(source, *self._options, text))
+        next(updates)  # Enter its `with`, so that closing it unread still closes the source.
+        return updates
+
+    def astream(self, source: _AsyncSource, *, text: TextOf = None) -> AsyncGenerator[Update, None]:
+        """The same as `stream`, without blocking the loop."""
+        return primed(self._astream(self._asteps(source, text)))
+
+    def undo(self, *, force: bool = False) -> list[str]:
+        """Take back the last reply that changed files, and return their paths.
+
+        If one has been edited since, raise `UndoError` and change nothing, unless `force`.
+        """
+        return self._take_back(Bridge(), force)
+
+    async def aundo(self, *, force: bool = False) -> list[str]:
+        return await in_thread(partial(self._take_back, Bridge(running_loop()), force))
+
+    def context(self, *, budget: int = _context.BUDGET) -> str:
+        """Return the project's files and hashes for the next prompt, in `budget` characters."""
+        return self._describe(Bridge(), budget)
+
+    async def acontext(self, *, budget: int = _context.BUDGET) -> str:
+        return await in_thread(partial(self._describe, Bridge(running_loop()), budget))
+
+    def feedback(self) -> str:
+        """Return what failed in the latest reply, for the model. It is empty if all went well."""
+        return _feedback.feedback(self.results, self.notices, dialect=self._dialect)
 
     def close(self) -> None:
         """Stop every command and server, with their children."""
         self._closed = True
-        _stop_jobs(list(self._active))
-        self._worker.shutdown()
         self._stop_all()
 
     async def aclose(self) -> None:
-        await asyncio.to_thread(self.close)
+        await in_thread(self.close)
+        if self._listener is not None:
+            await self._listener.caught_up()
 
     def __enter__(self) -> Self:
         return self
@@ -152,118 +172,143 @@ class Workspace:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    def _announce(self, result: Result) -> None:
-        if self._on_change is not None:
-            with self._announcing:
-                self._on_change(result)
+    def _take_back(self, bridge: Bridge, force: bool) -> list[str]:
+        if self._replies:
+            raise _undo.UndoError("a reply is still being applied: let it end, or stop it")
+        restored = _undo.undo(Storage(self.store, bridge, self._planned), force)
+        if restored:
+            self.results, self.notices = [], []
+        return restored
 
-    def _announce_on(self, loop: asyncio.AbstractEventLoop, result: Result) -> None:
-        if self._on_change is not None and not loop.is_closed():
-            loop.call_soon_threadsafe(self._on_change, result)
+    def _describe(self, bridge: Bridge, budget: int) -> str:
+        storage = Storage(self.store, bridge, self._planned)
+        named = ((*each.changed, shown_path(each.action.path)) for each in self.results)
+        recent = [path for paths in named for path in paths if path]
+        return _context.context(
+            storage.paths(), storage.read, budget=budget, first=recent, dialect=self._dialect
+        )
 
-    def _begin(self, changed: Callable[[Result], None]) -> _Reply:
+    def _asteps(self, source: _AsyncSource, text: TextOf) -> _AsyncSteps:
+        chunks = _one_chunk(source) if isinstance(source, str) else source
+        return _reader.asteps(chunks, *self._options, text)
+
+    def _stream(self, steps: _Steps) -> Generator[Any, None, None]:
+        with closing(steps):
+            yield None
+            yield from self._updates(self._reply(None, streaming=True), steps)
+
+    async def _astream(self, steps: _AsyncSteps) -> AsyncGenerator[Any, None]:
+        try:
+            yield None
+            reply = self._reply(running_loop(), streaming=True)
+        except BaseException:
+            await steps.aclose()
+            raise
+        async with aclosing(self._aupdates(reply, steps)) as updates:
+            async for update in updates:
+                yield update
+
+    def _reply(self, loop: asyncio.AbstractEventLoop | None, streaming: bool) -> Reply:
         if self._closed:
             raise TagfeedError("this workspace is closed")
-        self.notices, self.results = [], []
-        return _Reply(changed)
+        bridge = Bridge(loop)
+        files = Files(Storage(self.store, bridge, self._planned), self._undo)
+        reply = Reply(self, self._rules, files, bridge, streaming, self._listener)
+        self._replies.add(reply)
+        self.results, self.notices = reply.results, reply.notices
+        return reply
 
-    def _take(self, step: Step, reply: _Reply) -> Future[None] | None:
-        """Act on one step. Return a future if the stream should wait for it."""
-        if isinstance(step, Notice) and len(self.notices) < self._max_actions:
-            self.notices.append(step)
-        elif isinstance(step, ActionStart):
-            if len(reply.jobs) == self._max_actions:
-                raise past_limit("max_actions", self._max_actions, "the reply has too many actions")
-            reply.jobs.append(Job(Result(step.action), self._files, self._shell, reply.changed))
-            self.results.append(reply.jobs[-1].result)
-            reply.changed(reply.jobs[-1].result)
-        elif isinstance(step, Body):
-            reply.size += len(step.text)
-            if reply.size > self._max_total:
-                raise past_limit("max_total", self._max_total, "the reply's actions are too long")
-            if self._on_change is not None:
-                reply.jobs[-1].result.add_body(step.text)
-                reply.changed(reply.jobs[-1].result)
-        elif isinstance(step, ActionEnd):
-            return self._submit(step.action, reply)
-        return None
-
-    def _submit(self, action: Action, reply: _Reply) -> Future[None] | None:
-        job = reply.jobs[-1]
-        job.result.action, job.result.tail = action, ""
-        future = self._worker.submit(self._carry_out, job, reply)
-        reply.futures.append(future)
-        if self._run and action.type in self._types and self._types[action.type].command:
-            reply.last_command = future
-        # A file is on disk before the next chunk is read, unless it is queued behind a command.
-        return future if reply.last_command is None or reply.last_command.done() else None
-
-    def _carry_out(self, job: Job, reply: _Reply) -> None:
-        action = job.result.action
-        kind = self._types.get(action.type)
-        self._active.add(job)
+    def _updates(self, reply: Reply, steps: _Steps) -> Iterator[Update]:
         try:
-            if not action.complete:
-                job.settle("failed", "incomplete: the reply does not hold all of it")
-            elif reply.cancelled or self._closed:
-                job.settle("skipped", "the workspace was stopped")
-            elif not action.type:
-                job.settle("failed", "the action has no type")
-            elif kind is None:
-                job.settle("skipped", f"no handler is registered for the type {action.type!r}")
-            elif missing := kind.missing(action):
-                job.settle("failed", f"the action has no {missing[0]}")
-            elif reason := self._reason_to_skip(kind, reply):
-                job.settle("skipped", reason)
-            else:
-                job.carry_out(kind.handler)
+            try:
+                with closing(steps):
+                    for step in steps:
+                        reply.take(step)
+                        if reply.channel.items or not reply.may_read_on():
+                            yield from _until(reply, reply.may_read_on)
+            except Exception as error:
+                reply.fail(error)
+            reply.end()
+            yield from _until(reply, reply.is_idle)
+        except BaseException:
+            reply.stop()
+            reply.end()
+            reply.join()
+            raise
         finally:
-            if not job.serving:
-                self._active.discard(job)
+            self._finish(reply)
+        yield reply.summary()
+        reply.raise_error()
 
-    def _reason_to_skip(self, kind: ActionType, reply: _Reply) -> str:
-        if self._files.dry_run and not kind.previews:
-            return "dry run"
-        if kind.command and not self._run:
-            return "commands are not allowed to run"
-        if kind.command and reply.failed:
-            return "an earlier action failed"
-        return ""
+    async def _aupdates(self, reply: Reply, steps: _AsyncSteps) -> AsyncGenerator[Update, None]:
+        # The source has a task of its own, so that a command's output comes while it is silent.
+        pump = asyncio.create_task(_pump(reply, steps))
+        channel, finished = reply.channel, False
+        pump.add_done_callback(lambda _: channel.wake())
+        try:
+            while not finished:
+                await channel.until(lambda: channel.items or pump.done())
+                finished = pump.done()
+                for item in channel.drain():
+                    if not isinstance(item, Result):
+                        yield item
+                    elif self._listener is not None:
+                        await self._listener.acall(item)
+            pump.result()
+        except BaseException:
+            reply.stop()  # Before any await, which a cancelled task may not be allowed.
+            pump.cancel()
+            await asyncio.wait([pump])
+            await in_thread(reply.join)
+            raise
+        finally:
+            self._finish(reply)
+        yield reply.summary()
+        reply.raise_error()
 
-    def _drain(self, reply: _Reply) -> Future[None]:
-        """Return a future for the end of all that is queued."""
-        if len(reply.futures) < len(reply.jobs):  # A limit struck in the middle of an action.
-            self._submit(reply.jobs[-1].result.action, reply)
-        return self._worker.submit(_raise_first, reply.futures)
-
-    def _cancel(self, reply: _Reply) -> None:
-        reply.cancelled = True
-        _stop_jobs(reply.jobs)
-        wait(reply.futures)
-        for job in reply.jobs:
-            if job.result.status == "pending":
-                job.result.status, job.result.reason = "skipped", "the workspace was stopped"
-
-
-def _raise_first(futures: list[Future[None]]) -> None:
-    for future in futures:
-        future.result()
-
-
-def _stop_jobs(jobs: list[Job]) -> None:
-    for job in jobs:
-        job.stop()
-    for job in jobs:
-        job.join()
+    def _finish(self, reply: Reply) -> None:
+        reply.close()
+        self._replies.discard(reply)
+        self.results, self.notices = reply.results, reply.notices
 
 
-def _stop_all(active: set[Job], local: LocalRunner) -> None:
-    _stop_jobs(list(active))
+async def _pump(reply: Reply, steps: _AsyncSteps) -> None:
+    channel, sent = reply.channel, 0
+
+    def may_read_on() -> bool:
+        return reply.may_read_on() and channel.is_near(sent)
+
+    try:
+        async with aclosing(steps):
+            async for step in steps:
+                reply.take(step)
+                sent = channel.added
+                if not may_read_on():
+                    await channel.until(may_read_on)
+    except Exception as error:
+        reply.fail(error)
+    finally:
+        reply.end()
+    await channel.until(reply.is_idle)
+
+
+def _until(reply: Reply, condition: Callable[[], bool]) -> Iterator[Update]:
+    """Yield a reply's updates until a condition holds."""
+    channel, finished = reply.channel, False
+    while not finished:
+        channel.wait(lambda: channel.items or condition())
+        finished = condition()
+        yield from (item for item in channel.drain() if not isinstance(item, Result))
+
+
+def _stop_all(replies: set[Reply], shell: Shell, local: LocalRunner) -> None:
+    unfinished = list(replies)
+    for reply in unfinished:
+        reply.stop()
+    for reply in unfinished:
+        reply.join()
+    stop_jobs(list(shell.servers), "stopped when the workspace closed")
     local.close()
-
-
-async def _finished(future: Future[None]) -> None:
-    await asyncio.shield(asyncio.wrap_future(future))
 
 
 async def _one_chunk(text: str) -> AsyncIterator[str]:
