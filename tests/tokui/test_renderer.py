@@ -1,64 +1,18 @@
+import inspect
 import logging
+import re
 import sys
-from html.parser import HTMLParser
+import weakref
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CORPUS, ROOT, needs_corpus, pieces, read_jsonl
+from pages import Strict
+from support import CORPUS, ROOT, cases, needs_corpus, pieces, read_jsonl
 
-from tagfeed import TOKUI, LimitError, Parser, tokui
-from tagfeed.tokui._components import listings
+from tagfeed import TOKUI, LimitError, Parser, parse, tokui
+from tagfeed.tokui._components import listings, markdown
 from tagfeed.tokui._registry import REGISTERED
-
-ATTRIBUTES = set(
-    """
-    class style data-tag role aria-label href rel src alt width height loading referrerpolicy
-    type name value placeholder min max step rows method open checked selected multiple required
-    disabled readonly colspan rowspan start title viewbox d x y rx cx cy r points text-anchor
-    pathlength stroke-width stroke-dasharray stroke-dashoffset
-    """.split()
-)
-# Browsers move or drop anything else that they find in these.
-CHILDREN = {
-    "table": {"caption", "thead", "tbody", "tr"},
-    "thead": {"tr"},
-    "tbody": {"tr"},
-    "tr": {"td", "th"},
-    "select": {"option"},
-    "ul": {"li"},
-    "ol": {"li"},
-}
-
-
-class Strict(HTMLParser):
-    """Asserts that HTML is well formed and inert, and collects its text."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.stack, self.text = [""], ""
-        self.feed(html)
-        self.close()
-        assert self.stack == [""]
-
-    def handle_starttag(self, tag, attrs):
-        assert tag not in ("script", "style", "iframe", "evil")
-        assert tag in CHILDREN.get(self.stack[-1], [tag])
-        assert tag not in ("tr", "td", "li", "thead", "tbody") or self.stack[-1] in CHILDREN
-        assert not (tag in ("div", "section", "p") and "p" in self.stack)
-        for name, value in attrs:
-            assert name in ATTRIBUTES
-            assert name not in ("href", "src") or not value.lower().startswith(("javas", "data"))
-            assert name != "style" or "url" not in value
-        if tag not in ("input", "img", "br", "hr"):
-            self.stack.append(tag)
-
-    def handle_endtag(self, tag):
-        assert self.stack.pop() == tag
-
-    def handle_data(self, data):
-        assert not data.strip() or self.stack[-1] not in CHILDREN
-        self.text += data
 
 
 @pytest.fixture(autouse=True)
@@ -68,9 +22,9 @@ def no_builtin_component_fails(caplog):
 
 
 def streamed(text, size):
-    parser, renderer = Parser(TOKUI), tokui.HtmlRenderer()
+    parser, renderer = Parser(TOKUI), tokui.HtmlRenderer(prefix="x")
     return [renderer.feed(parser.feed(c)) for c in pieces(text, size)] + [
-        renderer.feed(parser.end())
+        renderer.feed(parser.end()) + renderer.end()
     ]
 
 
@@ -80,34 +34,32 @@ def streamed(text, size):
         ("[h2 v:center a<b]", '<h2 class="tf-h tf-center">a&lt;b</h2>'),
         ("[p][code]x[/code][/p]", "<code>x</code>"),
         ('[a u:"https://e.com/?a&b" Go]', 'href="https://e.com/?a&amp;b"'),
-        ("[img s:a.png alt:Cat w:9]", 'src="a.png" alt="Cat" width="9"'),
+        ("[img s:a.png alt:Cat w:9]", 'width="9" src="a.png" alt="Cat"'),
         ("[ol][i a][/ol]", '<ol class="tf-list"><li class="tf-item">a</li></ol>'),
         ("[col span:99]", "--span:12"),
         (
             '[grid cols:"80px 1fr" areas:"a b|a c"]',
             "columns:80px 1fr;grid-template-areas:'a b' 'a c'",
         ),
-        ('[table][thead cols:"#,A/r"][tr ,"1,2"]', '<td>1</td><td class="tf-right">1,2</td>'),
-        ('[tr 27" wide,b=c2]', '<td>27&quot; wide</td><td colspan="2" rowspan="1">b</td>'),
-        ("[tr a,[badge count:500]]", '<td><span class="tf-badge">99+</span></td>'),
-        ("[table][thead][tcol n:A][tcol n:B]", "<tr><th>A</th><th>B</th></tr>"),
         ("[select][opt v:a tx:A chk][/select]", '<option value="a" selected>A</option>'),
         ('[radio n:r opt:"a:A;b:B" v:b]', 'name="r" value="b" checked>B'),
         ("[pwd n:p req]", '<input type="password" name="p" required'),
         ("[textarea]a<b[/textarea]", ">\na&lt;b</textarea>"),
         ("[progress v:250]", 'value="100"'),
-        ("[steps v:2][step tt:a][step tt:b]", 'tf-now"><span class="tf-number">2'),
+        ("[steps v:2][step tt:a][step tt:b]", 'aria-current="step"><span class="tf-number">2'),
         ("[code]\r\n  a\n[/code]", "<code>  a\n</code>"),
         ("[diff]+a[/diff]", '<span class="tf-line tf-success">+a'),
         ("[md]**a** <i>[/md]", "<strong>a</strong> &lt;i&gt;"),
-        ('[chart t:bar d:"10,-10"]', 'y="107.0" height="97.0"'),
-        ("[chart t:line][pt v:0][pt v:4][/chart]", 'points="153.0,204.0 367.0,10.0"'),
-        (
-            '[chart t:pie l:"a,b" d:"1,3"]',
-            'stroke-dasharray="75.00 100" stroke-dashoffset="-25.00"',
-        ),
-        ('[chart t:radar l:"a,b" d:"1,3"]', "<div>1,3</div>"),
-        ("[tour tt:T words][hr]", 'data-tag="tour"><div class="tf-title">T</div>words<div'),
+        ("[code lang:py]if x[/code]", '<span class="tf-keyword">if</span> x'),
+        ("[md]```js\n'a<'\n```[/md]", '<span class="tf-string">&#x27;a&lt;&#x27;</span>'),
+        ("[code lang:nothing]if x[/code]", "<code>if x</code>"),
+        ("[p localhost:3000 is up]", ">localhost:3000 is up<"),
+        ("[progress v:99.6]", ">99.6%<"),
+        ("[progress v:3 max:4]", 'value="75"'),
+        ("[steps][step][p x][step]", '"tf-number">2<'),
+        ("[kpi v:5 trend:-1.2]", "▼</span> -1.2"),
+        ('[datepicker v:"1 May"]', 'type="text"'),
+        ("[input t:hidden n:a v:sm]", '<input type="hidden" name="a" value="sm">'),
     ],
 )
 def test_component(text, html):
@@ -115,7 +67,7 @@ def test_component(text, html):
     Strict(tokui.render(text))
 
 
-@pytest.mark.parametrize("name", sorted(set(REGISTERED) - {"img"}))
+@pytest.mark.parametrize("name", sorted(set(REGISTERED) - {"img", "upd", "editable"}))
 def test_every_component_shows_its_words(name):
     assert "WORDS" in Strict(tokui.render(f"[{name} WORDS]")).text
 
@@ -129,7 +81,8 @@ def test_a_card_is_sent_before_its_closer():
 @pytest.mark.parametrize("name", ["dashboard", "form"])
 def test_fragments_join_to_render_and_are_well_formed_wherever_the_stream_is_cut(name):
     text = (ROOT / "examples" / f"{name}.tokui").read_text("utf-8")
-    assert "".join(streamed(text, 1)) == "".join(tokui.fragments(text)) == tokui.render(text)
+    html = tokui.render(text, prefix="x")
+    assert "".join(streamed(text, 1)) == "".join(tokui.fragments(text, prefix="x")) == html
     for cut in range(0, len(text), 7):
         Strict(tokui.render(text[:cut]))
 
@@ -145,12 +98,15 @@ HOSTILE = [
         '"1,,x|5e-324"',
         '"a:<evil>;b"',
         "bar",
+        "https://evil.test/a",
+        '"a,//evil.test"',
     ),
 ]
 KEYS = "tt tx l u s v t n d ph cols areas area span opt gnames w count val lang style onclick"
+KEYS += " clk sub act form data-target poster items rows status name desc trend pct"
 TAGS = st.builds(
     lambda name, attrs, content: f"[{name} {' '.join(map(':'.join, attrs))} {content}]",
-    st.sampled_from([*sorted(REGISTERED), "tour"]),
+    st.sampled_from([*sorted(REGISTERED), "tour", "gizmo"]),
     st.lists(st.tuples(st.sampled_from(KEYS.split()), st.sampled_from(HOSTILE)), max_size=5),
     st.sampled_from(["", "", "<evil>", "a,[a u:javascript:x],tag:<evil>"]),
 )
@@ -159,7 +115,7 @@ OTHERS = ["<evil>", "[x](javascript:x)", "[table]", "[tbody]", "[thead]", "[ul]"
 
 @given(st.lists(st.one_of(TAGS, TAGS, st.sampled_from(OTHERS)), max_size=12), st.integers(1, 20))
 def test_any_document_is_well_formed_and_inert(parts, size):
-    html = tokui.render("".join(parts))
+    html = tokui.render("".join(parts), prefix="x")
     Strict(html)
     assert "".join(streamed("".join(parts), size)) == html
 
@@ -180,8 +136,8 @@ def test_markdown_links_get_the_same_check():
 
 def test_markdown_is_preformatted_without_its_library(monkeypatch):
     monkeypatch.setitem(sys.modules, "markdown_it", None)
-    monkeypatch.setattr(listings, "_markdown", listings._markdown.__wrapped__)
-    assert "<pre># a &lt;b&gt;</pre>" in tokui.render("[md]# a <b>[/md]")
+    monkeypatch.setattr(markdown, "_parser", markdown._parser.__wrapped__)
+    assert "># a &lt;b&gt;</pre>" in tokui.render("[md]# a <b>[/md]")
 
 
 def test_users_register_components():
@@ -226,6 +182,118 @@ def test_the_prompt_teaches_only_the_components_in_use():
 @needs_corpus
 def test_every_document_of_the_corpus_renders():
     for document in read_jsonl(CORPUS / "tokui.jsonl"):
-        html = tokui.render(document["input"])
+        html = tokui.render(document["input"], prefix="x")
         Strict(html)
-        assert "".join(streamed(document["input"], 5)) == html
+        if not re.search(r"\[(upd|del|ins) ", document["input"]):
+            assert "".join(streamed(document["input"], 5)) == html
+
+
+@cases("pages")
+def test_case(case):
+    text = Strict(tokui.render(case["input"])).text
+    assert [word for word in case["shows"] if word not in text] == []
+    assert [word for word in case.get("hides", []) if word in text] == []
+    if "[ins" in case["input"]:
+        assert sorted(case["shows"], key=text.index) == case["shows"]
+
+
+# The attributes that hold words, figures or a status in TokUI's own components.
+WORD_KEYS = """
+    tt tx l title name label desc sn st hd ft bd text msg status duration dur time tm hint ph items
+    action result error pass fail skip total count hash author branch additions deletions badge
+    shortcut pre suf unit tt2 tags model alt f ok-text cancel-text month page
+""".split()
+FIGURES = ("stat", "kpi", "progress", "latency", "rate", "thumb", "slider", "numinput")
+
+
+def lost_words(nodes, shown):
+    for node in nodes:
+        if isinstance(node, str):
+            texts = [node]
+        elif node.tag in ("chart", "table", "tbody", "thead", "tr", "md"):
+            continue  # These have a syntax, and tests, of their own.
+        else:
+            keys = [*WORD_KEYS, "v"] if node.tag in FIGURES else WORD_KEYS
+            texts = [node.content, *(node.attrs.get(key) for key in keys)]
+            yield from lost_words(node.children, shown)
+        for text in texts:
+            if isinstance(text, str):
+                yield from ((node, word) for word in re.findall(r"\w+", text) if word not in shown)
+
+
+@needs_corpus
+def test_no_word_of_a_real_document_is_lost():
+    lost = []
+    for document in read_jsonl(CORPUS / "tokui.jsonl"):
+        # What a directive replaces is meant to go, so each document is tried without them.
+        text = re.sub(r"\[(upd|del) [^]]*]", "", document["input"])
+        page = Strict(tokui.render(text))
+        said = [value for name, value in page.attrs if name in ("value", "placeholder", "alt")]
+        lost += lost_words(parse(text, TOKUI), " ".join([page.text, *said]))
+    assert lost == []
+
+
+@given(st.dictionaries(st.from_regex("[a-z]{1,8}", fullmatch=True), st.integers(), max_size=6))
+def test_an_unknown_component_shows_every_attribute(attrs):
+    attrs = {key: attrs[key] for key in attrs.keys() - {"id", "clk", "on", "icon", "bg", "fc", "u"}}
+    source = " ".join(f"{key}:{key}={value}" for key, value in attrs.items())
+    shown = Strict(tokui.render(f"[gizmo status:late {source}]")).text
+    assert all(f"{key}={value}" in shown for key, value in attrs.items())
+
+
+def test_two_renderings_share_no_id_or_name():
+    text = "[p id:a x][tabs][tab]a[/tab][/tabs][dialog][/dialog][dropdown][/dropdown][radio opt:a]"
+    first, second = (
+        {value for name, value in Strict(tokui.render(text)).attrs if name in ("id", "name")}
+        for _ in range(2)
+    )
+    assert len(first) == 5
+    assert first.isdisjoint(second)
+
+
+def test_an_element_renders_source_in_the_renderings_dialect():
+    mine = tokui.Component(lambda e: e.render("[mine2]a[/mine2]"))
+    inner = tokui.Component(lambda e: ("<i>", "</i>"))
+    dialect = TOKUI.extend(leaves=["mine"], containers=["mine2"])
+    html = tokui.render("[mine]", dialect=dialect, components={"mine": mine, "mine2": inner})
+    assert html == "<i>a</i>"
+
+
+def test_an_element_is_an_ordinary_object():
+    element = tokui.Element("p", {"tx": "<"}, "", None)
+    element.mine, element.content = 1, "x"
+    assert (weakref.ref(element)().text, element.mine) == ("&lt; x", 1)
+    assert list(inspect.signature(tokui.Element).parameters) == [
+        "tag",
+        "attrs",
+        "content",
+        "parent",
+    ]
+    assert list(inspect.signature(element.part).parameters) == ["key", "html_tag", "name"]
+
+
+def test_a_notebook_shows_rendered_html_with_its_stylesheet():
+    html = tokui.render("[p x]")
+    assert html in html._repr_html_()
+    assert tokui.stylesheet() in html._repr_html_()
+
+
+def test_code_is_plain_and_streams_without_pygments(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygments.lexers", None)
+    monkeypatch.setattr(listings, "_languages", listings._languages.__wrapped__)
+    assert next(tokui.fragments(["[code lang:py]if x"])).endswith("<code>if x")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[a]: /" + "x" * 20_000 + "\n\n" + "[a] " * 5000,
+        "[a]: / '" + "x" * 20_000 + "'\n\n" + "![a] " * 4000,
+        ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250 + "\n") * 26,
+    ],
+    ids=["references", "titles", "short rows"],
+)
+def test_markdown_that_would_swell_is_shown_as_its_source(text):
+    html = tokui.render(f"[md]{text}[/md]")
+    assert len(html) < 2 * len(text)
+    assert text in Strict(html).text

@@ -5,23 +5,22 @@ cdef dict _STYLES
 cpdef str escape(str text)
 
 
-@cython.final
 cdef class Element:
-    cdef readonly str tag, content
-    cdef readonly dict attrs
-    cdef readonly Element parent
-    cdef readonly Py_ssize_t index
-    cdef readonly bint is_leaf
-    cdef readonly object children
-    cdef public object state
-    cdef Py_ssize_t _count
-    cdef str _closer, _wrap_start, _wrap_end
-    cdef tuple _holds
-    cdef bint _wrapping, _trims
-    cdef object _page
+    cdef dict __dict__
+    cdef object __weakref__
+    cdef public str tag, content, _address
+    cdef public dict attrs, _holds
+    cdef public Element parent, _first, _last, _previous, _next, _seen
+    cdef public object children, state, _document
+    cdef public tuple _others, _wrapper
+    cdef public Py_ssize_t _serial, _depth, _turn, _mark, _index, _level, _count, _names
+    cdef public bint is_leaf, _open, _gone, _whole, _has_id, _appends, _trims, _ordered
 
     cdef _setup(self, str tag, dict attrs, str content, Element parent)
+    cdef _reset(self)
+    cdef str _raw(self, key)
     cdef str _styles(self, key)
-    cpdef str raw(self, key)
-    cpdef str get(self, key)
-    cpdef str part(self, key, str html_tag, str name)
+
+
+@cython.locals(element=Element)
+cpdef Element new_element(str tag, dict attrs, str content, Element parent)

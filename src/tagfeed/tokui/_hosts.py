@@ -34,7 +34,7 @@ class Hosts:
     """
 
     def __init__(self, hosts: Iterable[str] = ()) -> None:
-        self.names = tuple(host.lower() for host in not_one_string(hosts))
+        self.names: tuple[str, ...] = tuple(host.lower() for host in not_one_string(hosts))
         for host in self.names:
             if host != "*" and not _LISTED.fullmatch(host):
                 raise ValueError(

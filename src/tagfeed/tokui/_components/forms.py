@@ -1,7 +1,11 @@
-"""Forms, their inputs, and buttons. They show and take input, and send nothing anywhere."""
+"""Forms and their fields."""
+
+import re
 
 from tagfeed._events import Node
+from tagfeed.tokui._components.buttons import LONGEST_NAME, form_start, handler_of, hidden, posting
 from tagfeed.tokui._element import Element, escape
+from tagfeed.tokui._posts import BUTTON, FORM
 from tagfeed.tokui._registry import Html, component
 
 _TYPE_OF_TAG = {
@@ -11,48 +15,77 @@ _TYPE_OF_TAG = {
     "datepicker": "date",
     "timepicker": "time",
     "datetimepicker": "datetime-local",
+    "color-picker": "color",
+    "editable": "text",
+    "input-tag": "text",
 }
 _TYPES = frozenset([*_TYPE_OF_TAG.values(), "email", "search", "tel", "url"])
-_LONGEST_NAME = 100  # Each option repeats its group's name.
-# The only attributes that pass from the model to a control, under these names.
-_TEXTS = {"n": "name", "ph": "placeholder", "min": "min", "max": "max", "step": "step"}
-_FLAGS = {
-    "req": "required",
-    "required": "required",
-    "dis": "disabled",
-    "disabled": "disabled",
-    "ro": "readonly",
-    "readonly": "readonly",
-    "chk": "checked",
-    "checked": "checked",
+# A browser drops any other value from an input of these types, so that one becomes text.
+_DATE, _TIME = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(?::\d\d)?"
+_NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
+_VALUES = {
+    kind: re.compile(pattern, re.ASCII)
+    for kind, pattern in {
+        "number": _NUMBER,
+        "range": _NUMBER,
+        "date": _DATE,
+        "time": _TIME,
+        "datetime-local": f"{_DATE}[T ]{_TIME}",
+        "color": "#[0-9A-Fa-f]{6}",
+    }.items()
 }
+# The only attributes that pass from the model to a control, under these names.
+_TEXTS = {
+    "ph": "placeholder",
+    "min": "min",
+    "max": "max",
+    "step": "step",
+    "ml": "maxlength",
+    "maxlen": "maxlength",
+    "pat": "pattern",
+}
+_FLAGS = {"req": "required", "dis": "disabled", "ro": "readonly", "chk": "checked"}
+_RADIOS = ("radio", "segmented")
+_GROUPS = (*_RADIOS, "checkbox", "transfer")
+_GROUP_LOOKS = frozenset("inline vertical sm lg block pill error success".split())
+
+
+def _is(e: Element, flag: str) -> bool:
+    return e.has(flag) or e.has(_FLAGS[flag]) or (flag == "req" and "required" in e.raw("rule"))
+
+
+def _name(e: Element) -> str:
+    """Return the name under which a field is posted. It is never one that the host uses."""
+    name = e.raw("n") or e.raw("name") or e.raw("id") or e.raw("l") or e.raw("ph")
+    name = name[:LONGEST_NAME] or (e.unique_name() if e.tag in _RADIOS else e.tag)
+    while name in (BUTTON, FORM) or name in e._document.settings.fields:
+        name += "_"
+    return name
 
 
 def _attributes(e: Element) -> str:
-    html = ""
-    for key in e.attrs:
-        if key in _TEXTS:
-            html += f' {_TEXTS[key]}="{e.get(key)}"'
-        elif key in _FLAGS and e.has(key) and f" {_FLAGS[key]}" not in html:
-            html += f" {_FLAGS[key]}"
-    return html
+    texts = {name: e.get(key) for key, name in _TEXTS.items() if key in e.attrs}
+    html = "".join([f' {name}="{value}"' for name, value in texts.items()])
+    flags = "".join([f" {name}" for flag, name in _FLAGS.items() if _is(e, flag)])
+    return f' name="{escape(_name(e))}"{html}{flags}'
 
 
 def _field(e: Element, control: str, note: str) -> str:
-    star = " tf-required" if "req" in e.attrs or "required" in e.attrs else ""
-    note = e.get("hint") or note
-    note = note and f'<span class="tf-note">{note}</span>'
-    return f'<label class="tf-field{star}">{e.part("l", "span", "label")}{control}{note}</label>'
+    css = e.classes("field") + " tf-required" * _is(e, "req")
+    notes = "".join(
+        [f'<span class="tf-note">{each}</span>' for each in (e.get("hint"), note) if each]
+    )
+    return f'<label class="{css}">{e.part("l", "span", "label")}{control}{notes}</label>'
 
 
-@component("form", usage="[form]...inputs...[btn tx:Save v:primary][/form]")
+@component("form", usage="[form sub:save]...inputs...[btn tx:Save v:primary sub:save][/form]")
 def form(e: Element) -> Html:
-    outer = e.parent
-    while outer is not None and outer.tag != "form":
-        outer = outer.parent
-    # HTML has no nested forms. With the dialog method, Enter submits to nowhere.
-    start, end = ('form method="dialog"', "</form>") if outer is None else ("div", "</div>")
-    return f'<{start} class="tf-form">{e.part("tt", "div", "title")}{e.text}', end
+    words = e.part("tt", "div", "title") + e.text
+    if e.inside("form") is not None:  # HTML has no nested forms.
+        return f'<div class="tf-form">{words}', "</div>"
+    if "id" in e.attrs:
+        e._document.link_to(e.raw("id"))  # A button may name it later.
+    return form_start(e, "tf-form", handler_of(e)) + words, "</form>"
 
 
 @component(
@@ -61,82 +94,140 @@ def form(e: Element) -> Html:
     usage='[input n:mail l:Email t:email ph:"A hint" req], and pwd, numinput, slider, datepicker',
 )
 def text_input(e: Element) -> Html:
+    is_hidden, is_editable = e.raw("t") == "hidden", e.tag == "editable"
+    value = e.raw("val") or e.raw("value") or e.raw("tags") or (e.body() if is_editable else "")
+    if not value and (is_hidden or e.tag not in ("input", "pwd") or e.classes("") == "tf-"):
+        value = e.raw("v")  # On these two it is a variant, if it can be one.
+        value = "" if value in ("underline", "sm", "lg") and not is_hidden else value
+    if is_hidden:
+        return hidden(_name(e), value)
     kind = _TYPE_OF_TAG.get(e.tag) or (e.raw("t") if e.raw("t") in _TYPES else "text")
-    value = e.get("val") or e.get("value") or ("" if e.tag in ("input", "pwd") else e.get("v"))
-    return _field(e, f'<input type="{kind}"{_attributes(e)} value="{value}">', e.text)
+    if kind in _VALUES and (e.has("range") or (value and not _VALUES[kind].fullmatch(value))):
+        kind = "text"
+    has_fraction = kind == "number" or (kind == "range" and "." in value)
+    step = ' step="any"' * (has_fraction and "step" not in e.attrs)
+    control = f'<input type="{kind}"{_attributes(e)}{step} value="{escape(value)}">'
+    before, after = [e.raw(key).partition("|")[0] for key in ("pre", "app")]
+    if kind == "range":
+        before, after = e.raw("min") or "0", e.raw("max") or "100"
+    if before or after:
+        before, after = [each and f"<span>{escape(each)}</span>" for each in (before, after)]
+        control = f'<span class="tf-affixed">{before}{control}{after}</span>'
+    return _field(e, control, "" if is_editable else e.text)
 
 
 @component("textarea", whole=True, usage="[textarea n:note l:Note rows:4][/textarea]")
 def textarea(e: Element) -> Html:
-    rows = e.number("rows", 3, 1, 40)
-    control = f'<textarea rows="{rows}"{_attributes(e)}>\n{escape(e.body())}</textarea>'
+    rows, value = e.number("rows", 3, 1, 40), escape(e.body() or e.raw("val"))
+    control = f'<textarea rows="{rows}"{_attributes(e)}>\n{value}</textarea>'
     others = [child for child in e.children if isinstance(child, Node)]
     return _field(e, control, "") + (e.render(others) if others else "")
 
 
-def _short_options(e: Element) -> list[tuple[str, str, bool]]:
-    """Read `opt:"value:label;..."` into escaped values and labels, and whether each is chosen."""
-    chosen = set(e.raw("v").split(","))
+@component("chat-input")
+def chat_input(e: Element) -> Html:
+    handler = handler_of(e) or e.tag
+    flags = " disabled" * _is(e, "dis")
+    control = f'<textarea rows="2" name="value" placeholder="{e.get("ph")}"{flags}></textarea>'
+    field = f'<label class="tf-field">{control}</label>{e.text}'
+    if e.inside("form") is not None:
+        send = posting(e, "Send", "tf-btn tf-primary", handler, {}, submits=True)
+        return f'<div class="tf-send">{field}{send}</div>'
+    send = f'<button class="tf-btn tf-primary"{flags}>Send</button>'
+    return f"{form_start(e, 'tf-send', handler)}{field}{send}</form>"
+
+
+def _chosen(e: Element) -> frozenset[str]:
+    """Return the values that a group's `v` chooses."""
+    values = frozenset([e.raw("v"), *e.raw("v").split(",")])
+    return frozenset() if "v" not in e.attrs else values
+
+
+def _short_options(e: Element) -> list[Element]:
+    """Read `opt:"value:label;..."`."""
     pairs = [option.partition(":") for option in e.raw("opt").split(";") if option]
-    return [(escape(value), escape(label or value), value in chosen) for value, _, label in pairs]
+    return [Element("opt", {"v": value}, label, e) for value, _, label in pairs]
 
 
-def _option(e: Element) -> tuple[str, str, bool]:
-    label = e.text or e.get("l") or e.get("v")
-    return e.get("v") or label, label, e.has("chk")
+def _option(e: Element, chosen: frozenset[str], on: str) -> tuple[str, str]:
+    """Return an option's label, and its attributes."""
+    label = e.body() or e.raw("l") or e.raw("v")
+    value = e.raw("v") if "v" in e.attrs else label
+    is_on = value in chosen or (_is(e, "chk") and chosen <= _GROUP_LOOKS)
+    flags = f" {on}" * is_on + " disabled" * _is(e, "dis")
+    return escape(label), f' value="{escape(value)}"{flags}'
 
 
-@component("select", "picker", whole=True, usage='[select n:size l:Size opt:"s:Small;m:Medium"]')
+@component(
+    "select",
+    "picker",
+    "cascader",
+    whole=True,
+    usage='[select n:size l:Size opt:"s:Small;m:Medium"]',
+)
 def select(e: Element) -> Html:
-    options = _short_options(e)
+    options, chosen = _short_options(e), _chosen(e)
     others: list[Node | str] = []
     for child in e.children:
         if isinstance(child, Node) and child.tag == "opt":
-            options.append(_option(Element(child.tag, child.attrs, child.content, e)))
+            options.append(Element(child.tag, child.attrs, child.content, e))
         else:
             others.append(child)
-    html = "".join(
-        f'<option value="{value}"{" selected" * chosen}>{label}</option>'
-        for value, label, chosen in options
-    )
+    pairs = [_option(option, chosen, "selected") for option in options]
+    html = "".join([f"<option{attributes}>{label}</option>" for label, attributes in pairs])
     hint = f'<option value="">{e.get("ph")}</option>' if e.raw("ph") else ""
-    control = f"<select{_attributes(e)}{' multiple' * e.has('multi')}>{hint}{html}</select>"
+    multiple = " multiple" * (e.has("multi") or e.has("multiple"))
+    control = f"<select{_attributes(e)}{multiple}>{hint}{html}</select>"
     return _field(e, control, e.text) + (e.render(others) if others else "")
 
 
-def _choice(group: Element, value: str, label: str, chosen: bool) -> str:
-    flags = " checked" * chosen + " disabled" * group.has("dis")
-    control = f'<input type="{group.tag}" name="{group.state}" value="{value}"{flags}>'
-    return f'<label class="tf-choice">{control}{label}</label>'
-
-
-@component("radio", usage='[radio n:plan l:Plan opt:"a:Monthly;b:Yearly" v:a]')
+@component(*_RADIOS, "transfer", usage='[radio n:plan l:Plan opt:"a:Monthly;b:Yearly"]')
 def choices(e: Element) -> Html:
-    e.state = escape(e.raw("n")[:_LONGEST_NAME]) or e.unique_name()
-    options = "".join([_choice(e, *option) for option in _short_options(e)])
-    legend = e.part("l", "legend", "label")
-    return f'<fieldset class="tf-field">{legend}{options}{e.text}', "</fieldset>"
+    is_radio = e.tag in (*_RADIOS, "rate")
+    flags = " disabled" * _is(e, "dis") + " required" * (is_radio and _is(e, "req"))
+    start = f'<input type="{"radio" if is_radio else "checkbox"}" name="{escape(_name(e))}"{flags}'
+    e.state = (start, _chosen(e))
+    options = "".join(map(_choice, _short_options(e)))
+    notes = " → ".join(filter(None, [e.get("tt"), e.get("tt2")]))
+    legend = e.part("l", "legend", "label") + (notes and f'<div class="tf-note">{notes}</div>')
+    css = e.classes("field") + " tf-required" * _is(e, "req")
+    return f'<fieldset class="{css}">{legend}{options}{e.text}', "</fieldset>"
 
 
-@component("checkbox", "switch", usage='[checkbox n:ok l:"I agree" chk], and switch likewise')
-def checkbox(e: Element) -> Html:
-    if e.tag == "checkbox" and ("opt" in e.attrs or "multi" in e.attrs):
-        return choices(e)
-    role = ' role="switch"' if e.tag == "switch" else ""
-    control = f'<input type="checkbox"{role}{_attributes(e)}>'
-    return f'<label class="tf-choice tf-alone">{control}{e.get("l")} {e.text}</label>'
+def _choice(e: Element) -> str:
+    assert e.parent is not None
+    start, chosen = e.parent.state
+    label, attributes = _option(e, chosen, "checked")
+    return f'<label class="tf-choice">{start}{attributes}>{label}</label>'
 
 
 @component("opt")
 def option(e: Element) -> Html:
-    if e.parent is not None and e.parent.tag in ("radio", "checkbox"):
-        return _choice(e.parent, *_option(e))
-    return f'<span class="tf-tag">{_option(e)[1]}</span>'
+    if e.parent is not None and e.parent.tag in _GROUPS and e.parent.state is not None:
+        return _choice(e)
+    return f'<span class="tf-tag">{_option(e, frozenset(), "")[0]}</span>'
 
 
-@component("btn", usage="[btn tx:Save v:primary]; v is danger, success, warning, ghost")
-def button(e: Element) -> Html:
-    kind = "reset" if "reset" in e.attrs else "button"
-    label = e.text or e.get("l") or e.get("tt") or e.get("icon")
-    disabled = " disabled" if e.has("dis") else ""
-    return f'<button type="{kind}" class="{e.classes("btn")}"{disabled}>{label}</button>'
+@component(
+    "checkbox", "switch", "toggle", usage='[checkbox n:ok l:"I agree" chk], and switch likewise'
+)
+def checkbox(e: Element) -> Html:
+    if e.tag == "checkbox" and ("opt" in e.attrs or "multi" in e.attrs):
+        return choices(e)
+    role = ' role="switch"' if e.tag == "switch" else ""
+    value = e.get("val") or (e.text if e.tag == "toggle" else "")
+    value = value and f' value="{value}"'
+    control = f'<input type="checkbox"{role}{_attributes(e)}{value}>'
+    return f'<label class="tf-choice tf-alone">{control}{e.get("l")} {e.text}</label>'
+
+
+@component("rate")
+def rate(e: Element) -> Html:
+    most = e.number("max", 5, 1, 10)
+    if _is(e, "ro") or _is(e, "dis") or e.inside("form") is None:
+        stars = "★" * e.number("v", 0, 0, most)
+        stars = f'<span class="tf-stars" aria-hidden="true">{stars:☆<{most}}</span>'
+        score = f"{e.get('v') or 0}/{e.get('max') or most}"
+        return f'<div class="tf-p">{e.part("l", "span", "label")} {stars} {score} {e.text}</div>'
+    options = ";".join([f"{score}:{score} ★" for score in range(1, most + 1)])
+    return choices(Element(e.tag, {**e.attrs, "opt": options}, e.content, e.parent))

@@ -1,54 +1,122 @@
-"""Code, diffs, terminal output and Markdown."""
+"""Code, diffs and terminal output."""
 
-from collections.abc import Callable
 from functools import cache
+from itertools import groupby
+from typing import Any
 
-from tagfeed.tokui._element import Element, escape, is_safe_url
+from tagfeed.tokui._components.box import status
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import Html, component
 
 _DIFF_LINES = {"+": "tf-success", "-": "tf-danger", "@": "tf-info"}
+# Some of Pygments' patterns take more than linear time, so longer code or lines stay plain.
+_LONGEST_CODE, _LONGEST_LINE = 20_000, 1000
+_COLOURS = {
+    ("Keyword",): "keyword",
+    ("Operator", "Word"): "keyword",
+    ("Name", "Tag"): "keyword",
+    ("Literal", "String"): "string",
+    ("Literal", "Number"): "figure",
+    ("Name", "Attribute"): "figure",
+    ("Comment",): "comment",
+    ("Name", "Function"): "name",
+    ("Name", "Class"): "name",
+    ("Name", "Builtin"): "name",
+    ("Name", "Decorator"): "name",
+    ("Generic", "Inserted"): "string",
+    ("Generic", "Deleted"): "keyword",
+}
 
 
-def _caption(e: Element) -> str:
-    return e.part(
-        "title" if "title" in e.attrs else "tt" if "tt" in e.attrs else "lang", "div", "note"
+@cache
+def _languages() -> frozenset[str]:
+    try:
+        from pygments.lexers import get_all_lexers
+    except ImportError:
+        return frozenset()
+    return frozenset(alias for lexer in get_all_lexers(plugins=False) for alias in lexer[1])
+
+
+@cache
+def _lexer(language: str) -> Any:
+    from pygments.lexers import get_lexer_by_name
+
+    return get_lexer_by_name(language, stripnl=False, ensurenl=False)
+
+
+def _colour(token: tuple[Any, str]) -> str | None:
+    return _COLOURS.get(token[0][:2]) or _COLOURS.get(token[0][:1])
+
+
+def highlighted(code: str, language: str) -> str:
+    """Return code as HTML, in colour if Pygments is there and knows the language."""
+    language = language.lower()
+    is_short = len(code) <= _LONGEST_CODE and max(map(len, code.split("\n"))) <= _LONGEST_LINE
+    if not language or not is_short or language not in _languages():
+        return escape(code)
+    tokens = _lexer(language).get_tokens(code)
+    runs = [
+        (colour, "".join([text for _, text in run])) for colour, run in groupby(tokens, _colour)
+    ]
+    if "".join([text for _, text in runs]) != code:  # Some lexers drop or add characters.
+        return escape(code)
+    return "".join(
+        f'<span class="tf-{colour}">{escape(text)}</span>' if colour else escape(text)
+        for colour, text in runs
     )
 
 
-@component("code", usage="[code lang:python]the code, as it is[/code]")
+def _listing(e: Element, css: str = "") -> tuple[str, str]:
+    names = dict.fromkeys(filter(None, [e.get("title"), e.get("tt"), e.get("lang")]))
+    caption = " · ".join(names) + status(e)
+    caption = caption and f'<div class="tf-note">{caption}</div>'
+    return f'<div class="tf-listing{css}">{caption}<pre><code>', "</code></pre></div>"
+
+
+def _is_inline(e: Element) -> bool:
+    return e.parent is not None and e.parent.tag == "p"
+
+
+def _is_highlighted(e: Element) -> bool:
+    return "lang" in e.attrs and e.raw("lang").lower() in _languages()
+
+
+def _rest(e: Element) -> str:
+    others = [child for child in e.children if not isinstance(child, str)]
+    return e.render(others) if others else ""
+
+
+@component(
+    "code",
+    "sandbox",
+    "artifact-code",
+    "mermaid",
+    "katex",
+    whole=_is_highlighted,
+    grows=True,
+    usage="[code lang:python]the code, as it is[/code]",
+)
 def code(e: Element) -> Html:
-    if e.parent is not None and e.parent.tag == "p":
-        return f"<code>{e.text}", "</code>"
+    start, end = ("<code>", "</code>") if _is_inline(e) or "f" in e.attrs else _listing(e)
+    if _is_highlighted(e):
+        return start + highlighted(e.body().lstrip("\n"), e.raw("lang")) + end + _rest(e)
     e.trim_start()
-    return f'<div class="tf-listing">{_caption(e)}<pre><code>{e.text}', "</code></pre></div>"
+    return start + e.get("f") + e.text, end
 
 
 @component("terminal", usage="[terminal title:bash]$ a command and its output[/terminal]")
 def terminal(e: Element) -> Html:
     e.trim_start()
-    return f'<div class="tf-listing tf-terminal">{_caption(e)}<pre>{e.text}', "</pre></div>"
+    start, end = _listing(e, " tf-terminal")
+    return start + e.text, end
 
 
-@component("diff", whole=True, usage="[diff title:app.py]lines that start with + or -[/diff]")
+@component(
+    "diff", whole=True, grows=True, usage="[diff title:app.py]lines that start with + or -[/diff]"
+)
 def diff(e: Element) -> Html:
     lines = "".join(
         f'<span class="tf-line {_DIFF_LINES.get(line[:1], "")}">{escape(line)}\n</span>'
-        for line in e.body().strip("\r\n").split("\n")
+        for line in e.body().strip("\n").split("\n")
     )
-    return f'<div class="tf-listing">{_caption(e)}<pre>{lines}</pre></div>'
-
-
-@cache
-def _markdown() -> Callable[[str], str]:
-    try:
-        from markdown_it import MarkdownIt
-    except ImportError:
-        return lambda text: f"<pre>{escape(text)}</pre>"
-    parser = MarkdownIt("js-default", {"html": False})
-    parser.validateLink = is_safe_url  # type: ignore[method-assign]
-    return parser.render
-
-
-@component("md", whole=True, usage="[md]Markdown, for longer prose[/md]")
-def markdown(e: Element) -> Html:
-    return f'<div class="tf-md">{_markdown()(e.body())}</div>'
+    return lines.join(_listing(e)) + _rest(e)

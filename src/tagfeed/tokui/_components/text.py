@@ -1,46 +1,79 @@
-"""Headings, paragraphs, inline marks, links and images."""
+"""Headings, paragraphs, inline marks and links."""
 
-from tagfeed.tokui._element import Element
+from tagfeed._dialects.tokui import TOKUI
+from tagfeed.tokui._components.box import link
+from tagfeed.tokui._components.buttons import plain_words
+from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import Html, component
 
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
-@component("h1", "h2", "h3", "h4", "h5", "h6", usage="[h1 Heading], and so on to h6")
+
+def prose(e: Element) -> str:
+    """Return an element's text, with any opening words, such as `node:20`, read as attributes."""
+    if e.attrs.keys() <= TOKUI.attributes:
+        return e.text
+    keys = [key for key in e.attrs if key not in TOKUI.attributes and not key.startswith("data-")]
+    words = [escape(f"{key}:{e.raw(key)}" if e.raw(key) else key) for key in keys]
+    return " ".join([*words, e.text]).strip()
+
+
+@component(*_HEADINGS, usage="[h1 Heading], and so on to h6")
 def heading(e: Element) -> Html:
-    return f'<{e.tag} class="{e.classes("h")}">{e.text}', f"</{e.tag}>"
+    # A browser would end one heading at the start of another.
+    tag = "div" if e.parent is not None and e.parent.tag in _HEADINGS else e.tag
+    return f'<{tag} class="{e.classes("h")}">{prose(e) or e.get("tt")}', f"</{tag}>"
 
 
 @component("p", usage='[p v:muted "A paragraph."], or [p]text with [b marks][/p]')
 def paragraph(e: Element) -> Html:
     # A browser would end a <p> at the first block in it, so one that can hold any is a <div>.
     tag = "p" if e.is_leaf else "div"
-    return f'<{tag} class="{e.classes("p")}">{e.text}', f"</{tag}>"
+    return f'<{tag} class="{e.classes("p")}">{prose(e) or e.get("tt")}', f"</{tag}>"
 
 
 @component(
     "b", "strong", "em", "mark", "sub", "sup", "kbd", usage="[b bold], and em, mark, sub, sup, kbd"
 )
 def mark(e: Element) -> Html:
-    return f"<{e.tag}>{e.text}", f"</{e.tag}>"
+    return f"<{e.tag}>{prose(e)}", f"</{e.tag}>"
 
 
-@component("a", usage='[a u:"https://example.com" tx:Link]')
-def link(e: Element) -> Html:
-    url = e.url("u")
-    href = f' href="{url}" rel="noopener noreferrer nofollow"' if url and not e.has("dis") else ""
-    return f'<a class="{e.classes("a")}"{href}>{e.text or e.get("tt") or e.get("u")}', "</a>"
+# The document carries out the directives. These are for the ones that have no target.
+@component("upd", usage="[upd id:s1 status:done] changes attributes of the component with that id")
+def update(e: Element) -> Html:
+    return ""
 
 
-@component("img", usage='[img s:"https://example.com/a.png" alt:"What it shows" w:240]')
-def image(e: Element) -> Html:
-    url, alt = e.url("s") or e.url("src"), e.get("alt") or e.get("tt") or e.text
-    if not url:
-        return f'<span class="tf-muted">{alt}</span>'
-    width, height = e.number("w", 0, 0, 4000), e.number("h", 0, 0, 4000)
-    size = (f' width="{width}"' if width else "") + (f' height="{height}"' if height else "")
-    return (
-        f'<img class="{e.classes("img")}" src="{url}" alt="{alt}"{size}'
-        ' loading="lazy" referrerpolicy="no-referrer">'
-    )
+@component("del", usage="[del id:s1] removes the component with that id")
+def struck(e: Element) -> Html:
+    return f"<del>{e.text}", "</del>"
+
+
+@component("ins", usage="[ins after:s1]...[/ins] adds components there; or before:, into:")
+def inserted(e: Element) -> Html:
+    return f"<div>{e.text}", "</div>"
+
+
+@component("a", whole=True, usage='[a u:"https://example.com" tx:Link]')
+def anchor(e: Element) -> Html:
+    key = "u" if "u" in e.attrs else "href"
+    label = plain_words(e) or e.get("tt") or e.get(key)
+    return link("" if e.has("dis") else e.url(key), label, e.classes("a"))
+
+
+@component("tooltip")
+def tooltip(e: Element) -> Html:
+    return f"<span>{e.text} {e.part('tt', 'span', 'note')}", "</span>"
+
+
+def trail(names: str) -> str:
+    return " › ".join(escape(names).split(","))
+
+
+@component("breadcrumb")
+def breadcrumb(e: Element) -> Html:
+    return f'<nav class="tf-p tf-note">{trail(e.raw("items"))} {e.text}', "</nav>"
 
 
 @component("dv", "hr", usage='[dv], or [dv tx:"A divider"]')

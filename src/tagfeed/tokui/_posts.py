@@ -1,0 +1,41 @@
+"""What a rendered form or button posts, and how the server reads it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, quote, unquote, urlencode
+
+BUTTON = "_handler"  # The field in which a button sends its handler and its data.
+FORM = "_form"  # The field with a form's own handler, for a post that no button made.
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """What a visitor sent. The model chose every name, so trust none of them.
+
+    A field that came several times is a list. `data` has the button's `data-` attributes, or
+    what the component reports, such as a suggestion's `value`.
+    """
+
+    handler: str
+    fields: dict[str, str | list[str]]
+    data: dict[str, str]
+
+
+def button_value(handler: str, data: Mapping[str, str]) -> str:
+    """Spell a handler and its data as the one value that a button can send."""
+    return quote(handler, errors="replace") + ("?" + urlencode(data, errors="replace")) * bool(data)
+
+
+def read_post(body: bytes | str | Iterable[tuple[str, str]]) -> Post:
+    """Read the body of a request that a rendered page made, or its names and values."""
+    if isinstance(body, bytes | bytearray):
+        body = body.decode(errors="replace")
+    if isinstance(body, Mapping):
+        raise TypeError("a mapping can hide repeated fields: pass the request's body, or its pairs")
+    values: dict[str, list[str]] = {}
+    for name, value in parse_qsl(body, keep_blank_values=True) if isinstance(body, str) else body:
+        values.setdefault(name, []).append(value)
+    form = values.pop(FORM, [""])
+    handler, _, data = values.pop(BUTTON, form)[0].partition("?")
+    fields = {name: each if len(each) > 1 else each[0] for name, each in values.items()}
+    return Post(unquote(handler), fields, dict(parse_qsl(data, keep_blank_values=True)))
