@@ -1,4 +1,4 @@
-"""Builds the compiled engine. Everything else is in pyproject.toml.
+"""Builds the compiled engine, and the README for PyPI. The rest is in pyproject.toml.
 
 Each module with a .pxd beside it is compiled under its own name: from its .pyx if it has one,
 and otherwise from its .py.
@@ -9,6 +9,7 @@ failure to build it is an error; "pure", it is left out, and the wheel is for an
 
 import multiprocessing
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -56,6 +57,21 @@ def extensions() -> list[Extension]:
     )
 
 
+def description() -> str:
+    """Return the README for PyPI, where a relative link would lead nowhere."""
+    repository, commit = os.environ.get("GITHUB_REPOSITORY"), os.environ.get("GITHUB_SHA")
+
+    def absolute(link: re.Match[str]) -> str:
+        image, text, path = link.groups()
+        if not (repository and commit):
+            return "" if image else text
+        view = "raw" if image else "blob"
+        return f"{image}[{text}](https://github.com/{repository}/{view}/{commit}/{path})"
+
+    readme = Path("README.md").read_text("utf-8")
+    return re.sub(r"(!?)\[([^][]+)\]\((?!https:|#)([^()\s]+)\)", absolute, readme)
+
+
 class BuildAllOrNone(build_ext):
     """The modules share C structs, so half an engine is of no use."""
 
@@ -76,4 +92,9 @@ if MODE not in ("", "required", "pure"):
     sys.exit(f"TAGFEED_BUILD must be unset, 'required' or 'pure', not {MODE!r}")
 # CFLAGS takes the place of Python's own flags. Those that the user gives come last, and so win.
 os.environ["CFLAGS"] = "-O2 -g0 -DNDEBUG -fwrapv -fno-plt " + os.environ.get("CFLAGS", "")
-setup(ext_modules=[] if MODE == "pure" else extensions(), cmdclass={"build_ext": BuildAllOrNone})
+setup(
+    ext_modules=[] if MODE == "pure" else extensions(),
+    cmdclass={"build_ext": BuildAllOrNone},
+    long_description=description(),
+    long_description_content_type="text/markdown",
+)

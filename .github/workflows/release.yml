@@ -23,7 +23,7 @@ jobs:
           python-version: "3.13"
       - run: pip install "cibuildwheel>=4,<5"
       - run: cibuildwheel --output-dir dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist-${{ matrix.os }}
           path: dist
@@ -46,7 +46,7 @@ jobs:
       - name: Check that the tag is the version
         if: github.event_name == 'push'
         run: test -f "dist/tagfeed-${GITHUB_REF_NAME#v}-py3-none-any.whl"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist-source
           path: dist
@@ -59,7 +59,7 @@ jobs:
     permissions:
       id-token: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: dist-*
           path: dist

@@ -43,6 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.stdout is None:
+        complain("standard output is closed: send it to a file, or to the null device")
+        return 2
     options = _parse(sys.argv[1:] if argv is None else argv)
     # These unwind as Ctrl-C does, so that commands and servers are stopped.
     for name in ("SIGTERM", "SIGHUP"):

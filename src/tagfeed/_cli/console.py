@@ -19,6 +19,8 @@ class WrongCallError(Exception):
 
 def chunks(options: Namespace) -> Iterator[str]:
     """Open the input now, and return its text as that arrives."""
+    if options.file == "-" and sys.stdin is None:
+        raise WrongCallError("standard input is closed: give a FILE")
     source = sys.stdin.fileno() if options.file == "-" else options.file
     try:
         file = open(source, "rb", buffering=0, closefd=options.file != "-")  # noqa: SIM115
@@ -66,4 +68,5 @@ def say_json(value: object, indent: int | None = None) -> None:
 
 
 def complain(text: str) -> None:
-    print(f"tagfeed: {one_line(text)}", file=sys.stderr, flush=True)
+    if sys.stderr is not None:
+        print(f"tagfeed: {one_line(text)}", file=sys.stderr, flush=True)
