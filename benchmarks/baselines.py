@@ -1,6 +1,20 @@
-"""What users would write without tagfeed."""
+"""What users would write without tagfeed, and what no parser could beat."""
 
 from html.parser import HTMLParser
+
+from tagfeed import Text
+
+READY = [Text("text")]
+
+
+class Stub:
+    """The limit: it parses nothing, and returns an event that was made beforehand."""
+
+    def feed(self, chunk):
+        return READY
+
+    def end(self):
+        return []
 
 
 class FindParser:

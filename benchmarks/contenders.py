@@ -5,10 +5,10 @@ from functools import partial
 from importlib import import_module
 
 import pytest
-from baselines import FindParser, StandardParser
+from baselines import FindParser, StandardParser, Stub
 
 import tagfeed
-from tagfeed import BOLT, TOKUI, bolt, pure, tokui
+from tagfeed import BOLT, TOKUI, Text, bolt, pure, tokui
 
 THINK = tagfeed.tags("think", "tool_call")
 
@@ -20,15 +20,30 @@ ON_NODE = {
 }
 
 
-def feeding(make):
+def reading(make):
+    """The caller that the figures are for: it checks each event's type, and reads its text."""
+
     def read(streams):
         for chunks in streams:
             parser = make()
             for chunk in chunks:
-                parser.feed(chunk)
+                for event in parser.feed(chunk):
+                    if type(event) is Text:
+                        _ = event.text
             parser.end()
 
     return read
+
+
+def matching(streams):
+    for chunks in streams:
+        parser = tagfeed.Parser(BOLT)
+        for chunk in chunks:
+            for event in parser.feed(chunk):
+                match event:
+                    case Text(_text):
+                        pass
+        parser.end()
 
 
 def keeping(streams):
@@ -39,11 +54,25 @@ def keeping(streams):
         events += parser.end()
 
 
+def feeding(make):
+    """For other parsers, whose results are not even looked at."""
+
+    def read(streams):
+        for chunks in streams:
+            parser = make()
+            for chunk in chunks:
+                parser.feed(chunk)
+            parser.end()
+
+    return read
+
+
 def iterating(stream_of):
     def read(streams):
         for chunks in streams:
-            for _ in stream_of(chunks):
-                pass
+            for event in stream_of(chunks):
+                if type(event) is Text:
+                    _ = event.text
 
     return read
 
@@ -55,8 +84,9 @@ def iterating_async(stream_of):
 
     async def read(streams):
         for chunks in streams:
-            async for _ in stream_of(source(chunks)):
-                pass
+            async for event in stream_of(source(chunks)):
+                if type(event) is Text:
+                    _ = event.text
 
     return lambda streams: asyncio.run(read(streams))
 
@@ -72,13 +102,6 @@ def calling(function):
 def trees(streams):
     for (text,) in streams:
         tagfeed.parse(text, TOKUI)
-
-
-def bare_calls(streams):
-    nothing = []
-    for chunks in streams:
-        for chunk in chunks:
-            nothing.count(chunk)
 
 
 def growing_messages(streams):
@@ -119,40 +142,50 @@ def as_bytes(streams):
     return [[chunk.encode() for chunk in chunks] for chunks in streams]
 
 
-def as_chat_chunks(streams):
-    return [[{"choices": [{"delta": {"content": c}}]} for c in chunks] for chunks in streams]
+def as_chat_dicts(streams):
+    def chunk(text):
+        choice = {"index": 0, "delta": {"content": text}, "logprobs": None, "finish_reason": None}
+        head = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "m"}
+        return {**head, "choices": [choice]}
+
+    return [list(map(chunk, chunks)) for chunks in streams]
+
+
+def as_chat_objects(streams):
+    chunk = pytest.importorskip("openai.types.chat").ChatCompletionChunk.model_validate
+    return [list(map(chunk, chunks)) for chunks in as_chat_dicts(streams)]
 
 
 IN_PYTHON = {
-    "Parser(BOLT)": feeding(partial(tagfeed.Parser, BOLT)),
+    "Parser(BOLT)": reading(partial(tagfeed.Parser, BOLT)),
+    "Parser(BOLT), with match": matching,
     "Parser(BOLT), events kept": keeping,
-    "Parser(BOLT) of bytes": feeding(partial(tagfeed.Parser, BOLT)),
-    "Parser(TOKUI)": feeding(partial(tagfeed.Parser, TOKUI)),
-    "Parser(think, tool_call)": feeding(partial(tagfeed.Parser, THINK)),
-    "pure.Parser(BOLT)": feeding(partial(pure.Parser, BOLT)),
-    "pure.Parser(TOKUI)": feeding(partial(pure.Parser, TOKUI)),
-    "pure.Parser(think, tool_call)": feeding(partial(pure.Parser, THINK)),
+    "Parser(BOLT) of bytes": reading(partial(tagfeed.Parser, BOLT)),
+    "Parser(TOKUI)": reading(partial(tagfeed.Parser, TOKUI)),
+    "Parser(think, tool_call)": reading(partial(tagfeed.Parser, THINK)),
+    "pure.Parser(BOLT)": reading(partial(pure.Parser, BOLT)),
+    "pure.Parser(TOKUI)": reading(partial(pure.Parser, TOKUI)),
     "events(BOLT)": iterating(partial(tagfeed.events, dialect=BOLT)),
     "events(BOLT) of chat dicts": iterating(partial(tagfeed.events, dialect=BOLT)),
+    "events(BOLT) of SDK objects": iterating(partial(tagfeed.events, dialect=BOLT)),
     "aevents(BOLT)": iterating_async(partial(tagfeed.aevents, dialect=BOLT)),
     "bolt.actions": iterating(bolt.actions),
     "StreamingMessageParser.parse": growing_messages,
     "parse(TOKUI)": trees,
     "tokui.render": calling(tokui.render),
-    "tokui.sse": iterating(tokui.sse),
+    "the stub": reading(Stub),
     "str.find parser": feeding(FindParser),
     "html.parser": feeding(StandardParser),
-    "a bare method call": bare_calls,
     "a bare async generator": iterating_async(lambda source: source),
 }
 # These need a package that may be missing.
 OPTIONAL = {
-    "pydantic-ai, bolt": pydantic_ai("boltAction", "think"),
-    "pydantic-ai, think": pydantic_ai("think", "tool_call"),
+    "pydantic-ai": pydantic_ai("boltAction", "think"),
     "orjson.loads": lambda: calling(pytest.importorskip("orjson").loads),
 }
 INPUTS = {
     "orjson.loads": as_json,
-    "events(BOLT) of chat dicts": as_chat_chunks,
+    "events(BOLT) of chat dicts": as_chat_dicts,
+    "events(BOLT) of SDK objects": as_chat_objects,
     "Parser(BOLT) of bytes": as_bytes,
 }

@@ -1,5 +1,6 @@
 """The documents that are timed: real ones where they are at hand, and seeded ones."""
 
+import html
 import json
 import os
 import random
@@ -25,6 +26,7 @@ JSX = [
     "    <table><tbody><tr><td>{w}</td><td><Badge/></td></tr></tbody></table>",
     "    <button onClick={{() => go(<T,>(x))}}><span>{w}</span></button>",
 ]
+ESCAPED = [html.escape(line, quote=False) for line in JSX]
 COMPONENTS = [
     "[h3 {w}][p {s}]",
     '[row][col span:6][stat tt:{w} v:{n} trend:up][/col][col span:6][p v:muted "{s}"][/col][/row]',
@@ -95,14 +97,14 @@ def _many(words, count, write):
 
 WORKLOADS = {
     "replies": _replies,
-    "English replies": lambda: _many(ENGLISH, 10, Author.reply),
     "Chinese and emoji replies": lambda: _many(CHINESE, 10, Author.reply),
     "JSX replies": lambda: _many(ENGLISH, 10, lambda author: author.reply(JSX)),
+    "escaped replies": lambda: _many(ENGLISH, 10, lambda author: author.reply(ESCAPED)),
     "tiny replies": lambda: _many(ENGLISH, 3000, lambda author: author.reply(files=0, lines=3)),
-    "1 MB file": lambda: [Author(ENGLISH).reply(files=1, lines=25_500)],
     "10 MB file": lambda: [Author(ENGLISH).reply(files=1, lines=255_000)],
     "reasoning": lambda: _many(ENGLISH, 20, Author.reasoning),
     "examples": _examples,
+    "prose in a card": lambda: _many(ENGLISH, 20, lambda a: f"[card]{a.sentence(800)}[/card]"),
     "English pages": lambda: _many(ENGLISH, 60, lambda author: author.page(12)),
     "Chinese and emoji pages": lambda: _many(CHINESE, 60, lambda author: author.page(12)),
 }

@@ -57,7 +57,8 @@ def bracket(header, body):
     options = options_from(header, "code" if header[0] & 8 else "p")
     invariants.check(TOKUI, chunks, **options)
     if not options and text.count("[") <= 100:
-        assert "".join(tokui.fragments(chunks)) == tokui.render(text)
+        html = tokui.render(text, prefix="p")
+        assert "".join(tokui.fragments(chunks, prefix="p")) == html
         assert list(tokui.sse(chunks))[-1] == "data: [DONE]\n\n"
 
 
