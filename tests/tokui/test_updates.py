@@ -214,6 +214,7 @@ def test_a_patch_is_as_small_as_its_change():
         (["[md]- a\n", "- b\n", "- c\n"], "li"),
         (["[code lang:python]1\n", "2\n", "3\n"], ".tf-figure"),
         (["[chart t:bar][pt l:A v:1]", "[pt l:B v:2]", "[pt l:C v:3]"], "rect"),
+        (['[chart t:bar l:"A,B,C" d:"1,', "2,", "3,"], "rect"),
     ],
 )
 def test_it_grows_before_its_closer_comes(visit, chunks, selector):

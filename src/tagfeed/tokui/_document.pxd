@@ -12,14 +12,16 @@ cdef class Document(Sink):
     cdef readonly Document main
     cdef readonly Element owner, root
     cdef readonly Offset level, size, collecting_from
-    cdef readonly dict openers
+    cdef readonly dict openers, moving
     cdef readonly bint has_links
+    cdef public bint follows_chunks
+    cdef Stream source
     cdef Element top, after_return, collecting
     cdef str name
     cdef list stack
     cdef Offset serial, copied, max_content
     cdef bint is_cut, has_news
-    cdef dict named, moving, owners, late
+    cdef dict named, owners, late
     cdef set doomed
 
     cpdef Stream stream(self)

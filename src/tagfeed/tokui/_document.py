@@ -8,7 +8,7 @@ from tagfeed._core.sink import Sink
 from tagfeed._core.stream import Stream, into
 from tagfeed._core.tree import parse
 from tagfeed._errors import TagfeedError, past_limit
-from tagfeed._events import Attrs, Event, Node, Notice, Reason
+from tagfeed._events import Attrs, Event, Leaf, Node, Notice, Reason
 from tagfeed.tokui._element import Element, new_element
 from tagfeed.tokui._painter import MAX_LEVEL, Painter, is_whole
 from tagfeed.tokui._settings import Settings, spelt_for_id
@@ -31,6 +31,7 @@ class Document(Sink):
         self.made = None
         self.settings = settings
         self.components, self.max_content = settings.components, settings.max_content
+        self.source: Stream | None = None
         self.owner = owner
         self.main: Document = self if owner is None else owner._document.main
         self.level: int = 0 if owner is None else owner._document.level + 1
@@ -42,6 +43,7 @@ class Document(Sink):
         self.size = 0  # About how many characters have been read.
         self.copied = 0  # How many more have gone to the further targets of one `upd`.
         self.is_cut = self.has_news = False
+        self.follows_chunks = False  # `show` is called even for a chunk that completes nothing.
         self.after_return: Element | None = None  # A text that ended in a carriage return.
         self.collecting: Element | None = None  # The outermost open `whole` element.
         self.collecting_from = 0
@@ -72,12 +74,17 @@ class Document(Sink):
 
     def take(self) -> list[Any] | None:
         has_news, self.has_news = self.has_news, False
-        return (self.show() or None) if has_news else None
+        return (self.show() or None) if has_news or self.follows_chunks else None
 
     def stream(self) -> Stream:
         """Return a stream that reads into this document."""
         settings = self.settings
-        return into(settings.dialect, self, settings.max_buffer, settings.max_depth)
+        self.source = into(settings.dialect, self, settings.max_buffer, settings.max_depth)
+        return self.source
+
+    def arriving(self) -> Leaf | None:
+        """Return the tag that is still being read, if there is one."""
+        return None if self.source is None else self.source._nesting.preview()
 
     def read(self, text: str | bytes) -> None:
         """Read a whole text."""

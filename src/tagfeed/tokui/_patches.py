@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, TypeAlias
 
+from tagfeed._events import Leaf
 from tagfeed.tokui._element import UNDRAWN, Element, escape
 from tagfeed.tokui._markup import grouped, with_id
 from tagfeed.tokui._painter import Painter, html_of
@@ -64,11 +65,17 @@ class Patches(Shown):
         self.is_stale = False  # Updates went past their allowance, so all is to be drawn again.
         self.draft = ""  # What the page shows of the `whole` element that is still open.
         self.draft_size = 0
+        # The same for a tag that is still arriving, and the document's size when that was shown.
+        self.sketch = ""
+        self.sketched: Leaf | None = None
+        self.sketched_at = 0
+        self.follows_chunks = True
 
     def show(self) -> list[Any]:
         self._catch_up()
         if not self.is_stale:
             self._show_draft()
+            self._show_sketch()
         made, self.patches = self.patches, []
         return made
 
@@ -118,6 +125,9 @@ class Patches(Shown):
                 self._redraw(self.root)
             return
         painter = self.painter
+        if self.sketch and (self.size != self.sketched_at or not self.root._open):
+            self._send("delete", self.id("sketch"))
+            self.sketch = ""
         if self.draft and painter.waiting is not None and not painter.waiting._open:
             painter.resume()
             self._send("outerHTML", self.id("draft"), painter.take())
@@ -178,14 +188,32 @@ class Patches(Shown):
         growth = size - self.draft_size
         if self.draft and (growth == 0 or size > _SHORT_DRAFT + _DRAFT_SHARE * growth):
             return
-        name = self.id("draft")
+        self.draft, self.draft_size = self._preview(element, "draft", self.draft), size
+
+    def _show_sketch(self) -> None:
+        """Show an unfinished tag, such as a chart, up to the last whole item of its data."""
+        if not self.root._open or self.painter.waiting is not None or self.moving:
+            return
+        leaf, parent = self.arriving(), self.painter.stack[-1]
+        if leaf is None or leaf is self.sketched or parent._holds is not None or not leaf.attrs:
+            return
+        self.sketched = leaf
+        component, (key, value) = self.components.get(leaf.tag), next(reversed(leaf.attrs.items()))
+        end = -1 if value is True else max(map(value.rfind, ",|;"))
+        if component is not None and component.grows and end > 0:
+            element = Element(leaf.tag, {**leaf.attrs, key: str(value)[:end]}, "", parent)
+            self.sketch, self.sketched_at = self._preview(element, "sketch", self.sketch), self.size
+
+    def _preview(self, element: Element, name: str, shown: str) -> str:
+        """Put an unfinished element last on the page, in the place of what was `shown` of it."""
+        name = self.id(name)
         html = "".join(html_of(element, self.components[element.tag]))
         html = with_id(html, "", name) or "".join(grouped(html, "", name))
-        if not self.draft:
+        if not shown:
             self._extend(self.painter.sealed, html)
-        elif html != self.draft:
+        elif html != shown:
             self._send("outerHTML", name, html)
-        self.draft, self.draft_size = html, size
+        return html
 
     def _marker(self, level: int) -> str:
         return self.id(f"at-{level}")

@@ -5,6 +5,7 @@ from tagfeed.tokui._element import STYLES, Element, escape
 
 _KNOWN = {each.name: frozenset(each.variants) for each in TOKUI.components}
 _TITLE_KEYS = ("tt", "title", "name", "l", "label", "msg")
+_FILE_KEYS = ("n", "s", *_TITLE_KEYS)
 _NEVER_WORDS = frozenset("id clk on tx status icon bg fc theme".split())
 # In TokUI's own components these say how a thing looks. In any other they may be its data.
 _LOOKS = frozenset(
@@ -68,7 +69,8 @@ def words(e: Element, *shown: str) -> tuple[str, str]:
         for key, value in e.attrs.items()
         if value is not True and value and key not in shown and _is_word(e, key, value)
     }
-    title = next((rest.pop(key) for key in _TITLE_KEYS if key in rest), "")
+    keys = _FILE_KEYS if e.tag in ("attach", "file") else _TITLE_KEYS
+    title = next((rest.pop(key) for key in keys if key in rest), "")
     for key in ("u", "url"):
         if key in rest and e.url(key):
             title = link(e.url(key), title or rest[key])

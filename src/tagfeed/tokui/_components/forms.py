@@ -47,7 +47,8 @@ _TEXTS = {
 _FLAGS = {"req": "required", "dis": "disabled", "ro": "readonly", "chk": "checked"}
 _RADIOS = ("radio", "segmented")
 _GROUPS = (*_RADIOS, "checkbox", "transfer")
-_GROUP_LOOKS = frozenset("inline vertical sm lg block pill error success".split())
+# These words in `v` are variants, and not values.
+_LOOKS = frozenset("inline vertical sm lg block pill underline error success".split())
 
 
 def _is(e: Element, flag: str) -> bool:
@@ -96,9 +97,8 @@ def form(e: Element) -> Html:
 def text_input(e: Element) -> Html:
     is_hidden, is_editable = e.raw("t") == "hidden", e.tag == "editable"
     value = e.raw("val") or e.raw("value") or e.raw("tags") or (e.body() if is_editable else "")
-    if not value and (is_hidden or e.tag not in ("input", "pwd") or e.classes("") == "tf-"):
-        value = e.raw("v")  # On these two it is a variant, if it can be one.
-        value = "" if value in ("underline", "sm", "lg") and not is_hidden else value
+    if not value and (is_hidden or not _LOOKS.issuperset(e.raw("v").split(","))):
+        value = e.raw("v")
     if is_hidden:
         return hidden(_name(e), value)
     kind = _TYPE_OF_TAG.get(e.tag) or (e.raw("t") if e.raw("t") in _TYPES else "text")
@@ -107,13 +107,15 @@ def text_input(e: Element) -> Html:
     has_fraction = kind == "number" or (kind == "range" and "." in value)
     step = ' step="any"' * (has_fraction and "step" not in e.attrs)
     control = f'<input type="{kind}"{_attributes(e)}{step} value="{escape(value)}">'
+    note = "" if is_editable else e.text
     before, after = [e.raw(key).partition("|")[0] for key in ("pre", "app")]
     if kind == "range":
         before, after = e.raw("min") or "0", e.raw("max") or "100"
+        note = f"{note} Starts at {value}" if value else note  # Only a script could follow it.
     if before or after:
         before, after = [each and f"<span>{escape(each)}</span>" for each in (before, after)]
         control = f'<span class="tf-affixed">{before}{control}{after}</span>'
-    return _field(e, control, "" if is_editable else e.text)
+    return _field(e, control, note)
 
 
 @component("textarea", whole=True, usage="[textarea n:note l:Note rows:4][/textarea]")
@@ -153,7 +155,7 @@ def _option(e: Element, chosen: frozenset[str], on: str) -> tuple[str, str]:
     """Return an option's label, and its attributes."""
     label = e.body() or e.raw("l") or e.raw("v")
     value = e.raw("v") if "v" in e.attrs else label
-    is_on = value in chosen or (_is(e, "chk") and chosen <= _GROUP_LOOKS)
+    is_on = value in chosen or (_is(e, "chk") and chosen <= _LOOKS)
     flags = f" {on}" * is_on + " disabled" * _is(e, "dis")
     return escape(label), f' value="{escape(value)}"{flags}'
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from tagfeed._events import Node
 from tagfeed.tokui._components.box import status
 from tagfeed.tokui._element import STYLES, Element, escape
 from tagfeed.tokui._registry import Html, component
@@ -127,6 +128,14 @@ def ranking(e: Element) -> Html:
             f'<span>{name} <span class="tf-note">{" ".join(notes)}</span></span>{figure}</div>'
         )
     return f'<div class="tf-p">{e.part("tt", "div", "title")}{"".join(rows)}{e.text}', "</div>"
+
+
+@component("scrollboard")
+def board(e: Element) -> Html:
+    rows: list[Node | str] = [Node("tr", {}, row) for row in e.raw("rows").split("|") if row]
+    parts: list[Node | str] = [Node("thead", {"cols": e.raw("cols")}), *rows]
+    table = e.render([Node("table", {}, "", parts)])
+    return f'<div class="tf-part">{e.part("tt", "div", "title")}{table}{e.text}', "</div>"
 
 
 @dataclass(slots=True)
