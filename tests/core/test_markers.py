@@ -18,7 +18,8 @@ from tagfeed import Open, Tag, tags
         ("`[CALLS]` a", "'`[CALLS]` a'"),
         (
             '[CALL][ARGS]"\\"[CALL]\\\\"[ARGS]',
-            '<calls <args \'"\\\\"[CALL]\\\\\\\\"\' /args:implied <args /args:implied /calls:implied',
+            '<calls <args \'"\\\\"[CALL]\\\\\\\\"\' /args:implied <args /args:implied'
+            " /calls:implied",
         ),
         ("[CALL]<|s|>[CALL]'<|s|>'", '<calls <string "[CALL]\'" /string "\'" /calls:implied'),
         ("[CALL]<arg=a <arg=b>c</arg>", "<calls '<arg=a ' <arg 'c' /arg /calls:implied"),

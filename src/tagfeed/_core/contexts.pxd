@@ -11,7 +11,8 @@ cdef class Context:
     cdef Context parent
     cdef str name, identity, head
     cdef tuple names
-    cdef bint literal, leaf, endless, container, raw, json, recursive, at_start, needs_attrs
+    cdef bint literal, leaf, endless, container, raw, is_value, quoted, python, recursive
+    cdef bint at_start, needs_attrs
     cdef list children, numbers, opens, closes
     cdef bytes wanted
     cdef dict markers
@@ -28,7 +29,7 @@ cdef class Marker:
 
 @cython.final
 cdef class Contexts(Tables):
-    cdef bint fences_hide_tags, watches_start, spaced
+    cdef bint fences_hide_tags, watches_start, spaced, all_literal
     cdef Context top, maybe_open
     cdef list every, names
     cdef Lexicon lexicon

@@ -23,7 +23,11 @@ class Context:
         self.container = parent is None or tag.recursive or bool(tag.children)
         # In a raw body, a tag may be only a mention. Elsewhere each one that is seen counts.
         self.raw = not (self.container or self.endless) and tag.body in ("text", "reasoning")
-        self.json = tag.body == "json"
+        self.is_value: bool = (
+            self.raw and self.literal and bool(self.parent and self.parent.literal)
+        )
+        self.python = tag.body == "python"
+        self.quoted = self.python or tag.body == "json"
         self.recursive = tag.recursive
         self.at_start = tag.at_start
         self.needs_attrs = tag.needs_attrs
@@ -78,6 +82,7 @@ class Contexts(Tables):
         words = sorted({word[:size] for word in registered for size in range(len(word) + 1)})
         numbers = {word: number for number, word in enumerate(words)}
         self.lexicon = Lexicon(words, True)
+        self.all_literal = not registered
         self.names = [registered.get(word, "") for word in words]
         for context in self.every[1:]:
             context.numbers = [numbers[word] for word in spellings(context.tag)]
@@ -111,7 +116,7 @@ class Contexts(Tables):
         for text in sorted(markers, key=len, reverse=True):
             context.markers.setdefault(text[0], []).append(markers[text])
         characters = "".join(dict.fromkeys(["<", *context.markers]))
-        characters += "`~" if context is self.top else '"' if context.json else ""
+        characters += "`~" * (context is self.top) + '"' * context.quoted + "'" * context.python
         starts = [text[1:].removeprefix("/") for text in markers if text[0] == "<"]
         names = names + starts if all(map(str.strip, [start[:1] for start in starts])) else []
         context.stops = Stops(characters, names, self.spaced)

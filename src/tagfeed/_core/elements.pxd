@@ -13,8 +13,8 @@ cdef class Elements(Nesting):
     cdef Context context
     cdef list stack, mentions, passes
     cdef object identity, doubt
-    cdef Offset broken_until, blank_to, escaped
-    cdef bint any_case, doubled, in_string, not_json
+    cdef Offset broken_until, blank_to
+    cdef bint any_case, doubled
 
     cdef int _open(self, Context context, dict attrs, str content, str source) except -1
     cdef int _close(self, str reason, str source) except -1

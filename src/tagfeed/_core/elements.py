@@ -55,9 +55,6 @@ class Elements(Nesting):
         self.mentions: list[int] | None = None  # Its own tag's unpaired openers on this line.
         self.doubt: Doubt | None = None
         self.blank_to = -1  # After a closer in held text: how far only blanks have come.
-        # In a JSON body: inside a string, the character that is escaped, and whether it is no JSON.
-        self.in_string = self.not_json = False
-        self.escaped = -1
 
     def _take_tag(self) -> str:
         """Step over the tag just read, and return its source."""

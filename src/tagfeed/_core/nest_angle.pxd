@@ -1,22 +1,21 @@
 cimport cython
 
+from . cimport markers
 from .buffer cimport Offset, Stops
 from .code_spans cimport CodeSpans
-from .contexts cimport Context, Contexts, Marker
-from .elements cimport Elements
+from .contexts cimport Context, Contexts
+from .markers cimport Markers
 from .scan_angle cimport AngleScanner
 
-cdef Stops _CODE, _CODE_AND_LINES, _IN_STRING
+cdef Stops _CODE, _CODE_AND_LINES
 cdef dict _NO_ATTRS
-cdef Offset _LONGEST_HEAD
-cdef int _NO_MARKER, _MARKER, _UNDECIDED
 
 
-cdef class AngleNesting(Elements):
+cdef class AngleNesting(Markers):
     cdef CodeSpans code
     cdef Context maybe_open
-    cdef Offset in_span, spans_from
-    cdef bint began_inside
+    cdef Offset in_span, in_fence, spans_from
+    cdef bint began_inside, fences
 
     cdef int setup(self, Contexts contexts) except -1
     cdef int clear(self) except -1
@@ -31,12 +30,8 @@ cdef class AngleNesting(Elements):
     cdef pending(self)
     cdef inline int _release_decided(self) except -1
     cdef inline bint _has_more_to_read(self) except -1
-
-    @cython.locals(marker=Marker, end=Offset, content=str)
-    cdef inline int _read_marker(self, bint final) except -1
-    cdef inline bint _counts_as_start(self) except -1
+    cdef bint _counts_as_start(self) except -1
     cdef inline int _on_mark(self) except -1
-    cdef inline _on_mark_in_json(self)
     cdef inline int _on_mark_in_prose(self) except -1
     cdef inline bint _is_in_code(self) except -1
     cdef inline bint _reads_unclosed_span(self, Offset line_end) except -1
@@ -56,4 +51,3 @@ cdef class AngleNesting(Elements):
 
 
 cdef list _ancestry(Context context)
-cdef bint _holds_marker(str text, Context context) except -1

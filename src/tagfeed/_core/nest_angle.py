@@ -3,23 +3,19 @@
 
 from tagfeed._events import Attrs, Leaf
 
+from . import markers
 from .buffer import Stops
 from .code_spans import CodeSpans
 from .contexts import Context, Contexts
-from .elements import Elements
+from .markers import Markers
 from .scan_angle import AngleScanner
 
 _CODE = Stops("`~")
 _CODE_AND_LINES = Stops("`~\n")
-_IN_STRING = Stops('"\\\n')
 _NO_ATTRS: Attrs = {}
-_LONGEST_HEAD = 256
-
-# What stands at a stop character.
-_NO_MARKER, _MARKER, _UNDECIDED = 0, 1, 2
 
 
-class AngleNesting(Elements):
+class AngleNesting(Markers):
     """The rules of `docs/your-tags.md`."""
 
     def setup(self, contexts: Contexts) -> None:
@@ -36,7 +32,9 @@ class AngleNesting(Elements):
         self.code: CodeSpans | None = None
         self.in_span = -1  # A tag in a code span, held until the span closes or its line ends.
         self.spans_from = 0  # Before here, the line has a backtick that never closes.
-        self.broken_until = 0
+        self.in_fence = -1  # A literal opener in a fence, held until the fence closes.
+        self.fences = contexts.fences_hide_tags
+        self.broken_until = self.rereads = 0
         self.passes = None
         self._forget_body()
         self.may_repeat = contexts.watches_start
@@ -56,19 +54,25 @@ class AngleNesting(Elements):
             found = scan.next(final)
             if found and scan.markers and scan.pos == scan.at + 1:
                 marker = self._read_marker(final)
-                if marker == _UNDECIDED:
+                if marker == markers.UNDECIDED:
                     scan.seek(scan.at)
                     found = False
                 elif not marker and scan.mark == "<" and not (final and scan.pos == scan.stop):
                     scan.begin_tag()
                     continue
-            if self.blank_to >= 0 and self._follow_closer(scan.at if found else scan.settled()):
-                continue
+            if self.blank_to >= 0:
+                offset = scan.at if found else scan.settled()
+                if self.value is not None:
+                    self._follow_closer_in_value(self.value, offset)
+                elif self._follow_closer(offset):
+                    continue
             if not found:
                 if not (final and self._has_more_to_read()):
                     break
             elif not scan.is_tag:
                 self._on_mark()
+            elif self.context.is_value:
+                self._on_marker_in_value()
             elif not final and scan.pos == scan.stop and self._waits_for_next_char():
                 scan.seek(scan.at)
                 break
@@ -116,7 +120,9 @@ class AngleNesting(Elements):
             self.in_span = -1
         if self.doubt is not None:
             self.release(self.doubt.start)
-        elif self.in_span < 0 and self.maybe_open is None:
+        elif self.value is not None:
+            self.release(self.value.decided(scan.settled()))
+        elif self.in_span < 0 and self.in_fence < 0 and self.maybe_open is None:
             self.release(scan.settled())
 
     def _has_more_to_read(self) -> bool:
@@ -126,40 +132,14 @@ class AngleNesting(Elements):
         if self.maybe_open is not None:
             self._begin_again(False)
             return True
+        if self.value is not None:
+            return self._value_had_ended(self.value)
+        if self.in_fence >= 0 and self.code is not None and self.code.fenced():
+            self.scan.seek(self.in_fence)  # A fence that is never closed hides no marker.
+            self.in_fence, self.code, self.fences = -1, None, False
+            self._retarget()
+            return True
         return self._reads_unclosed_span(self.scan.end) or self._body_had_ended()
-
-    def _read_marker(self, final: bool) -> int:
-        """If a literal marker begins at the stop character, have the scanner report it as a tag."""
-        scan = self.scan
-        for marker in self.context.markers.get(scan.mark) or ():
-            if marker.context.at_start and not marker.closing and not self._counts_as_start():
-                continue
-            text, end = marker.text, scan.at + 1
-            while end < scan.stop and end - scan.at < len(text):
-                if scan.char(end) != text[end - scan.at]:
-                    break
-                end += 1
-            if end - scan.at < len(text):
-                if end == scan.stop and not final:
-                    return _UNDECIDED
-                continue
-            content = ""
-            if marker.context.head and not marker.closing:
-                ahead = scan.slice(end, min(end + _LONGEST_HEAD, scan.stop))
-                content, head, _ = ahead.partition(marker.context.head)
-                if _holds_marker(content, marker.context):
-                    continue
-                if not head and len(ahead) < _LONGEST_HEAD and not final:
-                    return _UNDECIDED
-                if not head:
-                    continue
-                end += len(content) + len(head)
-            scan.seek(end)
-            scan.is_tag, scan.name, scan.closing = True, marker.number, marker.closing
-            scan.attrs, scan.content = {}, content
-            scan.empty, scan.open_quote = marker.context.leaf, False
-            return _MARKER
-        return _NO_MARKER
 
     def _counts_as_start(self) -> bool:
         """Say whether an opener that is for the start of a reply matters here."""
@@ -171,42 +151,38 @@ class AngleNesting(Elements):
         scan = self.scan
         if scan.mark == "<":
             self._read_inside_broken_tag()
-        elif self.context.json:
-            self._on_mark_in_json()
+        elif self.context.quoted:
+            self._on_mark_in_literal()
         elif self.context.raw and scan.mark == "\n":
             self._on_line_end_in_body()
         elif not self.stack and scan.mark in "`~\n" and self.maybe_open is None:
             self._on_mark_in_prose()
 
-    def _on_mark_in_json(self) -> None:
-        scan = self.scan
-        if self.not_json or (scan.at == self.escaped and scan.mark != "\n"):
-            return
-        if scan.mark == '"':
-            self.in_string = not self.in_string
-            self._retarget()
-        elif self.in_string and scan.mark == "\\":
-            self.escaped = scan.pos
-        elif self.in_string:  # No JSON string holds a line break, so quotes prove nothing now.
-            self.in_string, self.not_json = False, True
-            self._retarget()
-
     def _on_mark_in_prose(self) -> None:
         scan = self.scan
         if self.code is None:
-            self.code = CodeSpans(self.contexts.fences_hide_tags)
+            self.code = CodeSpans(self.fences)
         if self.code.span_closed_before(scan.at if scan.mark == "`" else scan.pos):
             self.in_span = -1
         if scan.mark != "\n":
             self.code.mark(scan.mark, scan.at, scan.nonblank_before(scan.at) == "\n")
         elif not self._reads_unclosed_span(scan.at):
             self.code.line_end(scan.nonblank_before(scan.at))
+            if not self.code.fence:
+                self.in_fence = -1
         self._retarget()
 
     def _is_in_code(self) -> bool:
         """Say whether the tag just read may be in a code span, and if so, hold it."""
         scan, code = self.scan, self.code
         self.in_span = -1
+        if code is not None and code.fenced():
+            self.release(scan.at)
+            self.in_fence = scan.at
+            scan.seek(scan.at + 1)
+            self._retarget()
+            return True
+        self.in_fence = -1
         if code is not None and code.fence:
             self.code = None  # Tags are seen in a fence only on the line that closes it.
         elif code is not None and code.span and scan.at >= self.spans_from:
@@ -325,13 +301,15 @@ class AngleNesting(Elements):
         scan.tag = context.name if self.stack else None
         scan.wanted = context.wanted if doubt is None else self.contexts.all_wanted
         scan.markers = len(context.markers) > 0
-        if self.in_string:
-            scan.stops, scan.markers = _IN_STRING, False
+        if self.quotes > 0:
+            scan.stops, scan.markers = self._string_stops(), False
         elif self.stack:
             lines = self.mentions or (doubt is not None and self._awaits_line_end(doubt))
             scan.stops = context.stops_and_lines if lines else context.stops
         elif code is None:
             scan.stops = context.stops
+        elif code.fenced() and self.contexts.all_literal and self.in_fence < 0:
+            scan.stops = context.stops_and_lines
         elif code.fenced() or (self.in_span >= 0 and code.span > 0):
             scan.stops, scan.markers = _CODE_AND_LINES if code.needs_line_end() else _CODE, False
         else:
@@ -341,10 +319,3 @@ class AngleNesting(Elements):
 def _ancestry(context: Context | None) -> list[Context]:
     """Return the contexts from the top level down to this one."""
     return [] if context is None else [*_ancestry(context.parent), context]
-
-
-def _holds_marker(text: str, context: Context) -> bool:
-    for marker in context.tag.open + context.tag.close:  # noqa: SIM110
-        if marker and marker in text:
-            return True
-    return False

@@ -14,6 +14,7 @@ cdef class Sink:
     cdef close(self, str tag, str reason)
     cdef notice(self, code, message, Offset offset)
     cdef mention(self, str tag)
+    cdef bint expects(self, str head, bint on_own_line) except -1
     cdef bint adopts(self, str tag, bint closing) except -1
     cdef finish(self)
     cdef fail(self)

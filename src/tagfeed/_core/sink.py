@@ -47,6 +47,10 @@ class Sink:
     def mention(self, tag: str) -> None:
         """Called for an opener inside a raw body, ahead of the text that may hold it."""
 
+    def expects(self, head: str, on_own_line: bool) -> bool:
+        """Say whether a value's own opener, found inside it, may well begin the next value."""
+        return on_own_line
+
     def adopts(self, tag: str, closing: bool) -> bool:
         """Say whether a tag that is out of place counts all the same.
 

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, get_args
 
 from tagfeed._dialects.base import Dialect, check_name, check_names, not_one_string
 
-Body: TypeAlias = Literal["text", "reasoning", "json", "verbatim"]
+Body: TypeAlias = Literal["text", "reasoning", "json", "python", "verbatim"]
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_:.-]*")
 _ANY_NAME = re.compile(r".+")

@@ -1,0 +1,34 @@
+cimport cython
+
+from .buffer cimport Offset, Stops
+from .contexts cimport Context, Marker
+from .elements cimport Elements
+
+cdef int NO_MARKER, MARKER, UNDECIDED, _MOST_REREADS
+cdef Stops _IN_JSON_STRING, _IN_PYTHON_STRING
+cdef Offset _LONGEST_HEAD
+
+
+cdef class Markers(Elements):
+    cdef object value
+    cdef Py_UCS4 quote
+    cdef int quotes, run, rereads
+    cdef Offset run_end, escaped
+    cdef bint not_json
+
+    cdef int _forget_body(self) except -1
+    cdef bint _counts_as_start(self) except -1
+
+    @cython.locals(marker=Marker, end=Offset, content=str)
+    cdef int _read_marker(self, bint final) except -1
+    cdef _note_cut_opener(self)
+    cdef Stops _string_stops(self)
+    cdef _on_mark_in_literal(self)
+    cdef int _open_string(self) except -1
+    cdef _on_marker_in_value(self)
+    cdef _follow_closer_in_value(self, value, Offset offset)
+    cdef bint _value_had_ended(self, value) except -1
+    cdef bint _ends_value(self, end) except -1
+
+
+cdef bint _holds_marker(str text, Context context) except -1

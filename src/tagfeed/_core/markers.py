@@ -1,0 +1,166 @@
+# cython: nonecheck=False
+"""Literal markers, and the bodies that only they have: those with quoted strings, and values."""
+
+from .buffer import Stops
+from .contexts import Context
+from .elements import Elements
+from .value_end import End, ValueEnd
+
+NO_MARKER, MARKER, UNDECIDED = 0, 1, 2  # What stands at a stop character.
+
+_IN_JSON_STRING = Stops('"\\\n')
+_IN_PYTHON_STRING = Stops("\"'\\")
+_LONGEST_HEAD = 256
+# The rest of the input is read again for each guess that is taken at its end. After this many, a
+# value ends at its first guess, which keeps time linear.
+_MOST_REREADS = 8
+
+
+class Markers(Elements):
+    """The part of `AngleNesting` that `docs/markers.md` describes."""
+
+    rereads: int
+
+    def _forget_body(self) -> None:
+        Elements._forget_body(self)
+        self.value: ValueEnd | None = None
+        self.quote = "\0"  # What opened the last string.
+        self.quotes = 0  # How many of it will close that string. Outside one, it is 0.
+        self.run = 0  # How many of it have come in a row, up to `run_end`.
+        self.run_end = self.escaped = -1
+        self.not_json = False
+
+    def _counts_as_start(self) -> bool:
+        raise NotImplementedError
+
+    def _read_marker(self, final: bool) -> int:
+        """If a literal marker begins at the stop character, have the scanner report it as a tag."""
+        scan = self.scan
+        for marker in self.context.markers.get(scan.mark) or ():
+            if marker.context.at_start and not marker.closing and not self._counts_as_start():
+                continue
+            text, end = marker.text, scan.at + 1
+            while end < scan.stop and end - scan.at < len(text):
+                if scan.char(end) != text[end - scan.at]:
+                    break
+                end += 1
+            if end - scan.at < len(text):
+                if end == scan.stop and not final:
+                    return UNDECIDED
+                continue
+            content = ""
+            if marker.context.head and not marker.closing:
+                ahead = scan.slice(end, min(end + _LONGEST_HEAD, scan.stop))
+                content, head, _ = ahead.partition(marker.context.head)
+                if _holds_marker(content, marker.context):
+                    continue
+                if not head and len(ahead) < _LONGEST_HEAD:
+                    if not final:
+                        return UNDECIDED
+                    self._note_cut_opener()
+                if not head:
+                    continue
+                end += len(content) + len(head)
+            scan.seek(end)
+            scan.is_tag, scan.name, scan.closing = True, marker.number, marker.closing
+            scan.attrs, scan.content = {}, content
+            scan.empty, scan.open_quote = marker.context.leaf, False
+            return MARKER
+        return NO_MARKER
+
+    def _note_cut_opener(self) -> None:
+        if self.cut and self.context.container:
+            self.release(self.scan.at)
+            message = "the reply was cut inside this opener, which is kept as text"
+            self.sink.notice("cut-opener", message, self.scan.at)
+
+    def _string_stops(self) -> Stops:
+        return _IN_PYTHON_STRING if self.context.python else _IN_JSON_STRING
+
+    def _on_mark_in_literal(self) -> None:
+        """Follow the strings of a JSON or Python body."""
+        scan = self.scan
+        mark = scan.mark
+        if self.not_json or (scan.at == self.escaped and mark != "\n"):
+            return
+        if self.quotes == 0:
+            if mark == '"' or (mark == "'" and self.context.python):
+                self._open_string()
+        elif mark == "\\":
+            self.escaped = scan.pos
+        elif mark == "\n":  # No JSON string holds a line break, so quotes prove nothing now.
+            self.quotes, self.not_json = 0, True
+            self._retarget()
+        elif mark == self.quote:
+            self.run = self.run + 1 if scan.at == self.run_end else 1
+            self.run_end = scan.pos
+            if self.quotes == 1 or self.run == 3:
+                self.quotes = 0
+                self._retarget()
+
+    def _open_string(self) -> None:
+        scan = self.scan
+        after_empty = self.run == 2 and scan.at == self.run_end and scan.mark == self.quote
+        self.quotes = 3 if after_empty and self.context.python else 1
+        self.quote, self.run, self.run_end = scan.mark, 0 if self.quotes == 3 else 1, scan.pos
+        self._retarget()
+
+    def _on_marker_in_value(self) -> None:
+        scan, context = self.scan, self.context
+        if self.value is None:
+            self.value = ValueEnd()
+        value, after_closer = self.value, self.blank_to >= 0
+        self.blank_to = -1
+        is_own = (context.closes if scan.closing else context.opens)[scan.name] is context
+        if after_closer and is_own and scan.closing:
+            value.prose_follows(False)
+        elif after_closer and self._ends_value(value.marker_follows()):
+            return
+        if scan.closing and context.closes[scan.name] is not None:
+            self.blank_to = scan.pos
+            value.closer = (
+                (scan.at, scan.pos, "explicit") if is_own else (scan.at, scan.at, "implied")
+            )
+        elif is_own:
+            on_own_line = scan.nonblank_before(scan.at) == "\n"
+            value.own_opener(scan.at, after_closer, self.sink.expects(scan.content, on_own_line))
+        elif not scan.closing and not scan.empty:
+            value.outer_opener()
+        if self.rereads >= _MOST_REREADS:
+            self._ends_value(value.guess)
+
+    def _follow_closer_in_value(self, value: ValueEnd, offset: int) -> None:
+        scan = self.scan
+        while self.blank_to < offset and scan.char(self.blank_to) in " \t\n\r":
+            self.blank_to += 1
+        if self.blank_to < offset:
+            value.prose_follows(scan.nonblank_before(self.blank_to) == "\n")
+            self.blank_to = -1
+
+    def _value_had_ended(self, value: ValueEnd) -> bool:
+        """At a clean end of the stream, end the value where it most likely did."""
+        end = value.marker_follows()
+        self.rereads += end is None
+        return self._ends_value(end or value.guess)
+
+    def _ends_value(self, end: End | None) -> bool:
+        scan, value = self.scan, self.value
+        if end is None or value is None:
+            return False
+        stop, resume, reason = end
+        self.release(stop)
+        if reason != "explicit":
+            code = "doubtful-close" if value.is_spoilt else "missing-close"
+            self.sink.notice(code, f"{self.context.name} has no sure end, and ends here", stop)
+        source = scan.slice(stop, resume)
+        scan.start = resume
+        self._close(reason, source)
+        scan.seek(resume)
+        return True
+
+
+def _holds_marker(text: str, context: Context) -> bool:
+    for marker in context.tag.open + context.tag.close:  # noqa: SIM110
+        if marker and marker in text:
+            return True
+    return False

@@ -1,0 +1,68 @@
+"""Where a value ends: a raw body with literal markers, inside a container.
+
+A value has no escapes, so it may hold any marker, and its own closer may be missing. But a
+container has nothing between its children, so a real closer is followed by another marker. The
+value ends at the first such closer that no opener inside the value accounts for. Other places
+where it may have ended are guesses, and count only if a clean end of the stream comes first.
+"""
+
+from typing import TypeAlias
+
+from tagfeed._events import Reason
+
+# Where the body stops, where the input goes on, and why.
+End: TypeAlias = tuple[int, int, Reason]
+
+
+class ValueEnd:
+    """Is told of each marker in one value, and of what follows each closer."""
+
+    def __init__(self) -> None:
+        self.closer: End | None = None  # The last closer, until what follows it is known.
+        self.guess: End | None = None
+        self.is_spoilt = False  # Before the guess came a closer, and then prose.
+        self._stray_closer = False
+        self._in_parent = False  # An opener of the parent has come since the last closer.
+        self._openers: list[bool] = []  # For each that is unpaired: could it be the next value's?
+
+    def decided(self, offset: int) -> int:
+        """Return how much of the input up to `offset` is surely inside the value."""
+        end = self.guess or self.closer
+        return offset if end is None else end[0]
+
+    def own_opener(self, at: int, follows_closer: bool, is_expected: bool) -> None:
+        self._openers.append(follows_closer or self._in_parent or is_expected)
+        if is_expected:
+            self._guess((at, at, "interrupted"))
+
+    def outer_opener(self) -> None:
+        self._in_parent = True
+
+    def marker_follows(self) -> End | None:
+        """Return the end, if the last closer has now been shown to be it."""
+        closer, self.closer = self.closer, None
+        if closer is None or closer[2] != "explicit":
+            self._guess(closer)
+            return None
+        if not self._openers:
+            return closer
+        is_next_value = self._openers.pop()
+        if not is_next_value and self.guess is not None and self.guess[2] == "implied":
+            self.guess = None  # This is the value's own closer, so that one was not missing.
+        self._in_parent = False
+        self._guess(closer)
+        return None
+
+    def prose_follows(self, on_new_line: bool) -> None:
+        closer, self.closer = self.closer, None
+        if closer is None or closer[2] != "explicit":
+            self._guess(closer if on_new_line else None)
+        elif not self._openers:
+            self._stray_closer = True
+        elif on_new_line or not self._openers[-1]:
+            self._openers.pop()
+
+    def _guess(self, end: End | None) -> None:
+        if self.guess is None and end is not None:
+            self.guess = end
+            self.is_spoilt = self._stray_closer and end[2] != "explicit"
