@@ -24,6 +24,7 @@ COLON, HTML, WORDS = "unquoted-colon", "html-attribute", "unquoted-value"
         ("[tr tag:Paid,Ann,5]", {}, "tag:Paid,Ann,5", [COLON]),
         ("[tr btn:Open v:ghost clk:go,5]", {}, "btn:Open v:ghost clk:go,5", [COLON] * 3),
         ("[tr v:total cs:2 Sum,,9]", {"v": "total", "cs": "2"}, "Sum,,9", []),
+        ("[tr [tag id:a x],[dot id:b] id:c]", {"id": "c"}, "[tag id:a x],[dot id:b]", [COLON] * 2),
         ("[tr id:7,Ann]", {}, "id:7,Ann", [COLON]),
         ('[card tt="Green tea"]', {"tt": "Green tea"}, "", [HTML]),
         ("[col span=6]", {"span": "6"}, "", [HTML]),

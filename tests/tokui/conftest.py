@@ -15,11 +15,15 @@ def node_of(item):
 
 
 @pytest.fixture(scope="session")
-def client():
-    """A function from fragments to the tree that TokUI's own parser makes of them."""
-    checkout = os.environ.get("TAGFEED_TOKUI")
-    if not checkout:
+def checkout():
+    if not os.environ.get("TAGFEED_TOKUI"):
         pytest.skip("TAGFEED_TOKUI does not name a checkout of TokUI")
+    return Path(os.environ["TAGFEED_TOKUI"])
+
+
+@pytest.fixture(scope="session")
+def client(checkout):
+    """A function from fragments to the tree that TokUI's own parser makes of them."""
     command = ["node", Path(__file__).with_name("client.mjs"), checkout]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
 

@@ -29,7 +29,7 @@ def read(
         keyword = vocabulary.every[scan.word]
         has_key = scan.colon >= 0 or scan.equals >= 0
         is_attribute = has_key and _is_attribute(scan, keyword, tag, start >= 0, False)
-        if is_attribute and start >= 0 and tag.prose and not tag.row:
+        if is_attribute and start >= 0 and tag.prose and (not tag.row or keyword.word == "id"):
             if sentence_end < 0:
                 sentence_end = _sentence_end(scan, vocabulary, tag)
             is_attribute = scan.word_start > sentence_end
@@ -109,8 +109,8 @@ def _is_attribute(
     if tag.row:
         word = scan.slice(scan.word_start, scan.word_end)
         if word.startswith("v:"):
-            return word == "v:total" or not after_content
-        return key.exact or (word.startswith(("cs:", "id:")) and "," not in word)
+            return word == "v:total" or not (after_content or in_value)
+        return key.exact or (word.startswith(("cs:", "id:")) and not ("," in word or "]" in word))
     if not (after_content or in_value) or not tag.listed:
         return True
     if tag.prose:

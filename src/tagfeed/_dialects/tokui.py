@@ -64,7 +64,7 @@ _WORDED = _words("""
 """)
 _WRAPPING = _words("a b btn em h1 h2 h3 h4 h5 h6 kbd mark opt step strong sub sup tag tcol ti tr")
 _OPEN_DESPITE_TX = _words("tn popover input-tag watermark badge-box")
-_OPEN_DESPITE_COLS = _words("desc suggestions chart masonry grid")
+_OPEN_DESPITE_COLS = _words("desc suggestions chart masonry grid table")
 _LEAF_WITH_OPT = _words("radio select checkbox segmented anchor")
 
 _VARIANTS = {
@@ -143,6 +143,7 @@ _OWN_LEAF_RULES: dict[str, list[Rule]] = {
     "tn": [(("leaf", "present"),)],
     "input-tag": [(("tags", "set"),)],
     "katex": [(("f", "set"),)],
+    "table": [(("cols", "set"), ("rows", "set"))],
     "checkbox": [(("multi", "absent"),)],
     "chart": [
         (("d", "set"),),

@@ -2,6 +2,7 @@
 
 from tagfeed.tokui import _components as _components
 from tagfeed.tokui._builder import Builder
+from tagfeed.tokui._check import check
 from tagfeed.tokui._dumps import dumps
 from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._page import page, script, stylesheet
@@ -22,6 +23,7 @@ __all__ = [
     "afragments",
     "apatches",
     "asse",
+    "check",
     "component",
     "dumps",
     "escape",

@@ -7,9 +7,10 @@ from typing import Self
 from tagfeed import TOKUI, Node, TagfeedError
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._events import Attrs
-from tagfeed.tokui import _respell as respell
-from tagfeed.tokui._cells import SPAN
-from tagfeed.tokui._dumps import fragments, is_container
+from tagfeed.tokui import _values as values
+from tagfeed.tokui._dumps import flags_of, fragments, is_container
+from tagfeed.tokui._page import Rendered
+from tagfeed.tokui._renderer import render
 
 
 class Builder:
@@ -40,31 +41,33 @@ class Builder:
         return [*super().__dir__(), *(name.replace("-", "_") for name in names)]
 
     def add(self, tag: str, content: object = None, /, **attrs: object) -> Self:
-        """Add a component. A list is joined by commas; as a row's content, it is the cells."""
-        node = Node(tag, _attrs(attrs))
-        if alias := self._aliases.get(tag):
-            node.tag = alias.target
-            node.attrs.update(alias.attrs)
+        """Add a component. A list is joined as its place requires; in a row, it is the cells."""
+        alias = self._aliases.get(tag)
+        node = Node(alias.target if alias else tag)
         component = self._components.get(node.tag)
-        if isinstance(content, list | tuple) and component and component.row:
-            content = ",".join(map(_cell, content))
-        text = "" if content is None else _text(content)
-        # Given its text, a listing or an item is whole, though `with` can still go into it.
-        whole = content is not None and component and (component.raw or component.item)
-        if text and component and component.raw:
+        flags = flags_of(node.tag, self._dialect)
+        node.attrs = values.attrs(node.tag, {_spelling(k): v for k, v in attrs.items()}, flags)
+        node.attrs.update(alias.attrs if alias else ())
+        text = values.row(content) if component and component.row else values.text(content)
+        has_body = node.tag == "textarea" or (component and component.raw)
+        if has_body and text and (node.tag == "textarea" or f"[/{node.tag}]" not in text):
             node.children.append(text)
         else:
             node.content = text
         opens = is_container(node, self._dialect)
         self._open[-1].children.append(node)
         self._enterable = node if opens else None
+        # Given its matter, even an empty one, it is whole, though `with` can still go into it.
+        whole = content is not None and (has_body or node.tag in ("item", "p"))
         if opens and not whole and not (node.tag == "item" and "l" in node.attrs):
-            self._open.append(node)
+            filled = Node(node.tag, _with_words(node.attrs), node.content)
+            if filled.attrs == node.attrs or is_container(filled, self._dialect):
+                self._open.append(node)
         return self
 
     def text(self, text: object) -> Self:
         """Add text to the open container."""
-        self._open[-1].children.append(_text(text))
+        self._open[-1].children.append(values.text(text))
         self._enterable = None
         return self
 
@@ -97,30 +100,14 @@ class Builder:
         """Return the document, with every container closed."""
         return "".join(self.to_chunks())
 
+    def _repr_html_(self) -> str:
+        """Show the document in a notebook."""
+        return Rendered(render(self.to_string(), dialect=self._dialect))._repr_html_()
+
 
 def _spelling(name: str) -> str:
     return name.removesuffix("_").replace("_", "-")
 
 
-def _text(value: object) -> str:
-    if isinstance(value, list | tuple):
-        items = list(map(_text, value))
-        if any("," in item for item in items):
-            raise TagfeedError(f"TokUI cannot spell a comma in an item of the list {value!r}")
-        return ",".join(items)
-    return str.__str__(value if isinstance(value, str) else str(value))
-
-
-def _attrs(given: dict[str, object]) -> Attrs:
-    return {
-        _spelling(key): True if value is True else _text(value)
-        for key, value in given.items()
-        if value is not None and value is not False
-    }
-
-
-def _cell(value: object) -> str:
-    text = _text(value)
-    if '"' in text or SPAN.search(text) or respell.cells(text, ()) != text:
-        raise TagfeedError(f"TokUI cannot spell {text!r} as a cell: it would be read as markup")
-    return f'"{text}"' if any(mark in text for mark in ",[]") else text
+def _with_words(attrs: Attrs) -> Attrs:
+    return {key: value or "x" for key, value in attrs.items()}

@@ -31,12 +31,19 @@ def is_container(node: Node, dialect: BracketDialect) -> bool:
     for key, value in node.attrs.items():
         if not KEY.fullmatch(key):
             raise TagfeedError(f"{key!r} is not a key that TokUI can spell")
-        if value is True and key not in dialect.booleans:
+        if value is True and key not in flags_of(node.tag, dialect):
             raise TagfeedError(f"{key} is not a boolean attribute: give it a value")
         if value is not True and not isinstance(value, str):
             raise TypeError(f"{key} must be a str or True, not {type(value).__name__}")
-    alone = write([Leaf(node.tag, node.attrs, node.content)], dialect)
+    # Only `t` matters by its value, and plain words are quick to spell.
+    attrs = {k: v if v is True or k == "t" else v and "x" for k, v in node.attrs.items()}
+    alone = write([Leaf(node.tag, attrs, node.content and "x")], dialect)
     return isinstance(_read(alone, dialect)[0], Open)
+
+
+def flags_of(tag: str, dialect: BracketDialect) -> frozenset[str]:
+    own = next((each.flags for each in dialect.components if each.name == tag), ())
+    return dialect.booleans.union(own)
 
 
 def _read(spelt: list[str], dialect: BracketDialect) -> list[Event]:

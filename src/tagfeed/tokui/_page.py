@@ -28,7 +28,7 @@ def _asset(name: str) -> str:
 @cache
 def stylesheet() -> str:
     """Return the CSS for rendered HTML, light and dark."""
-    return _asset("style.css")
+    return _asset("style.css") + _asset("data.css")
 
 
 @cache

@@ -14,8 +14,8 @@ Rules:
 1. A tag is [name key:value content]. A container goes on until its [/name]; other tags have no \
 closer.
 2. Put double quotes round a value or content that holds a space, a colon or a bracket.
-3. Separate attributes with spaces, and write them before the content. A flag has no value.
-4. Giving a container tx: makes it whole, so it takes no children and no closer.
+3. Separate attributes with spaces, and write them before the content. A word such as req is a flag.
+4. Use the attributes that the examples show. Close a tag if its example does, and only then.
 5. Write no HTML, and no Markdown fence round the answer. Use only these components.
 
 Components:

@@ -1,79 +1,123 @@
 """Turns a model's stream into the server-sent events that TokUI's browser client reads."""
 
-from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable
 from json.encoder import encode_basestring_ascii
 from typing import Any
 
 from tagfeed._core.stream import into
-from tagfeed._core.streams import adrive, drive
-from tagfeed._dialects.base import not_one_string
+from tagfeed._core.streams import TextOf, adrive, drive
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._dialects.tokui import TOKUI
-from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
-from tagfeed._events import Attrs, Reason
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError
+from tagfeed._events import Attrs, Notice, Reason
 from tagfeed.tokui import _respell as respell
+from tagfeed.tokui._guard import Guard
+from tagfeed.tokui._listings import Listing
 from tagfeed.tokui._writer import SEPARATOR, Writer
 
 _DONE = "data: [DONE]\n\n"
+_CUT = 'data: {"tokui": "", "notice": "cut-off"}\n\n'
 _BLANKS = respell.CLIENT_BLANKS
 _LONGEST_WAIT = 80  # Characters of text that may wait for a safe place to split.
 _FRAME = 16_384  # The client cuts off a fragment of a megabyte, or of 50,000 tags.
+# Past these the client loses its place, and would read a string or a listing as tags.
+_LONGEST, _DEEPEST = 500_000, 98
+_CLIENTS_RAW = frozenset(each.name for each in TOKUI.components if each.raw)
 
 
 class Relay(Writer):
     """A writer whose fragments leave as frames, with text sent before its next tag comes."""
 
-    def __init__(self, dialect: BracketDialect, allow: Iterable[str] | None) -> None:
+    def __init__(
+        self, dialect: BracketDialect, guard: Guard, on_notice: Callable[[Notice], object] | None
+    ) -> None:
         Writer.__init__(self, dialect, False)
-        self.allowed: set[str] | None = None
-        if allow is not None:
-            self.allowed = set()
-            for name in not_one_string(allow):
-                self.allowed.add(self.vocabulary.named(name).name or name)
-        self.kept: list[str] = []  # The open elements that the client has been told of.
-        self.over = False
+        self.guard, self.screen = guard, guard.cell
+        self.on_notice = on_notice
+        self.opened: list[str | None] = []  # None for one that the client was not told of.
+        self.listing: Listing | None = None
+        self.over = self.cut = False
 
     def text(self, text: str, tag: str | None) -> None:
-        if len(text) <= _FRAME:
-            Writer.text(self, text, tag)
-            return
-        for start in range(0, len(text), _FRAME):
-            Writer.text(self, text[start : start + _FRAME], tag)
-            self._send_text()
+        if self.listing is not None:
+            text = self.listing.feed(text)
+            _check_length(self.listing.size, self.listing.tag)
+        self._write_text(text)
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        if self._refuses(tag, attrs, content):
+        sent = self._screened(tag, attrs, content, len(self.opened) >= _DEEPEST)
+        self.opened.append(None if sent is None else tag)
+        if sent is None:
             return
-        self.kept.append(tag)
-        Writer.open(self, tag, attrs, content, offset)
+        if tag in ("md", "mermaid"):
+            self.listing = Listing(tag, sent)
+            if tag == "md":
+                self._open(tag, sent, "")
+            self.text(content, tag)
+        elif content and (tag == "textarea" or tag in _CLIENTS_RAW) and _is_body(content):
+            self._open(tag, sent, "")
+            self._write_text(content)
+        else:
+            self._open(tag, sent, content)
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        if self._refuses(tag, attrs, content):
+        if tag in ("md", "mermaid") or (tag == "textarea" and attrs.get("tx")):
+            words = [each for each in (attrs.get("tx"), content) if isinstance(each, str) and each]
+            rest = {key: value for key, value in attrs.items() if key not in ("tx", "cols")}
+            self.open(tag, rest, "", offset)
+            self.text(" ".join(words), tag)
+            self.close(tag, "explicit")
             return
-        if self.allowed is not None and tag == "tr":
-            content = respell.cells(content, self.allowed)
-        Writer.leaf(self, tag, attrs, content, offset)
+        sent = self._screened(tag, attrs, content, False)
+        if sent is None:
+            return
+        update = ""
+        if "val" in sent and tag in respell.TEXT_FIELDS:
+            sent, update = respell.with_update(sent)
+        Writer.leaf(self, tag, sent, content, offset)
+        if update:
+            self.write_tag(update)
 
     def close(self, tag: str, reason: Reason) -> None:
-        if self.allowed is None or tag in self.allowed:
-            Writer.close(self, self.kept.pop(), reason)
+        name, listing = self.opened.pop(), self.listing
+        if listing is not None:
+            self.listing = None
+            name, rest = listing.end(self.guard.hosts, self.guard.scripts)
+            if listing.tag == "mermaid":
+                self._open(name, listing.attrs, "")
+            self._write_text(rest)
+        if name is not None:
+            Writer.close(self, name, reason)
+
+    def notice(self, code: str, message: str, offset: int) -> None:
+        self.cut = self.cut or code == "cut-off"
+        if self.on_notice is not None:
+            self.on_notice(Notice(code, message, offset))
 
     def finish(self) -> None:
         Writer.finish(self)
         self.over = True
 
     def fail(self) -> None:
-        while self.kept:
-            Writer.close(self, self.kept.pop(), "truncated")
+        if self.listing is not None and self.listing.size > _LONGEST:
+            self.listing.held.clear()
+        while self.opened:
+            self.close("", "truncated")
+        self.cut = True
         self.finish()
+
+    def write_tag(self, spelt: str) -> None:
+        if len(spelt) > _LONGEST:
+            _check_length(len(spelt), spelt[1:40].partition(" ")[0])
+        Writer.write_tag(self, spelt)
 
     def take(self) -> list[Any] | None:
         if self.held:
             self._send_text()
         fragments = Writer.take(self)
-        if fragments is None:
-            return [_DONE] if self.over else None
-        return self._frames(fragments)
+        if fragments is None and not self.over:
+            return None
+        return self._frames(fragments or [])
 
     def _frames(self, fragments: list[str]) -> list[str]:
         frames = []
@@ -86,17 +130,37 @@ class Relay(Writer):
                 frames.append(f'data: {{"tokui": {text}}}\n\n')
                 start, size = index + 1, 0
         if self.over:
-            frames.append(_DONE)
+            frames += [_CUT, _DONE] if self.cut else [_DONE]
         return frames
 
-    def _refuses(self, tag: str, attrs: Attrs, content: str) -> bool:
-        """Say whether a component is off the list. If it is, its words are sent as text."""
-        if self.allowed is None or tag in self.allowed:
-            return False
-        for words in (attrs.get("tt"), attrs.get("tx"), content):
-            if words and words is not True:
-                self.text(words + " ", None)
-        return True
+    def _screened(self, tag: str, attrs: Attrs, content: str, too_deep: bool) -> Attrs | None:
+        """Return the attributes to send. For None, what stands in for the tag has been sent."""
+        if too_deep or self.guard.refuses(tag):
+            for words in (attrs.get("tt"), attrs.get("tx"), content):
+                if words and words is not True:
+                    self._write_text(words + " ")
+            return None
+        if not attrs:
+            return attrs
+        sent, links = self.guard.screen(tag, attrs)
+        for link in links:
+            if "u" in link:
+                self.leaf("a", link, "", 0)
+            else:
+                self._write_text(f"{link['tx']} ")
+        return sent
+
+    def _open(self, tag: str, attrs: Attrs, content: str) -> None:
+        Writer.open(self, tag, attrs, content, 0)
+        self.raw = tag in _CLIENTS_RAW  # It would read the body of one of ours as tags.
+
+    def _write_text(self, text: str) -> None:
+        if 0 < len(text) <= _FRAME:
+            Writer.text(self, text, None)
+            return
+        for start in range(0, len(text), _FRAME):
+            Writer.text(self, text[start : start + _FRAME], None)
+            self._send_text()
 
     def _send_text(self) -> None:
         """Send held text up to a place where the client's trimming can take nothing."""
@@ -111,28 +175,52 @@ class Relay(Writer):
             self.write_tag(SEPARATOR)
 
 
+def _is_body(content: str) -> bool:
+    """Say whether some content can be sent exactly only as a body."""
+    return "[/" not in content and not respell.is_exact_content(content)
+
+
+def _check_length(length: int, tag: str) -> None:
+    if length > _LONGEST:
+        raise LimitError(f"a [{tag}] is over {_LONGEST:,} characters, too long for TokUI's client")
+
+
 def sse(
     chunks: Iterable[Any],
     *,
     allow: Iterable[str] | None = None,
+    handlers: Iterable[str] | None = None,
+    hosts: Iterable[str] = (),
+    scripts: bool = False,
+    text: TextOf = None,
+    on_notice: Callable[[Notice], object] | None = None,
     dialect: BracketDialect = TOKUI,
     max_buffer: int = MAX_BUFFER,
     max_depth: int = MAX_DEPTH,
 ) -> Generator[str, None, None]:
     """Yield the frames for a stream of TokUI, ending with `data: [DONE]`.
 
-    With `allow`, any other component is sent as its words alone.
+    With `allow`, any other component is sent as its words alone, and no handler is named but those
+    in `handlers`. The page loads from and posts to no other host but those in `hosts`, and runs
+    the model's HTML only with `scripts`.
     """
-    return drive(chunks, into(dialect, Relay(dialect, allow), max_buffer, max_depth))
+    relay = Relay(dialect, Guard(dialect, allow, handlers, hosts, scripts), on_notice)
+    return drive(chunks, into(dialect, relay, max_buffer, max_depth), text)
 
 
 def asse(
     chunks: AsyncIterable[Any],
     *,
     allow: Iterable[str] | None = None,
+    handlers: Iterable[str] | None = None,
+    hosts: Iterable[str] = (),
+    scripts: bool = False,
+    text: TextOf = None,
+    on_notice: Callable[[Notice], object] | None = None,
     dialect: BracketDialect = TOKUI,
     max_buffer: int = MAX_BUFFER,
     max_depth: int = MAX_DEPTH,
 ) -> AsyncGenerator[str, None]:
     """The same as `sse`, for an asynchronous stream."""
-    return adrive(chunks, into(dialect, Relay(dialect, allow), max_buffer, max_depth))
+    relay = Relay(dialect, Guard(dialect, allow, handlers, hosts, scripts), on_notice)
+    return adrive(chunks, into(dialect, relay, max_buffer, max_depth), text)

@@ -10,8 +10,10 @@ cdef str _BLANKS
 
 cdef class Writer(Sink):
     cdef Vocabulary vocabulary
-    cdef bint strict, raw, escapes, in_paragraph
+    cdef bint exact, raw, escapes, in_paragraph
     cdef str held
+    cdef list left_out
+    cdef object dialect, screen
 
     cdef text(self, str text, tag)
     cdef open(self, str tag, dict attrs, str content, Offset offset)
@@ -22,11 +24,11 @@ cdef class Writer(Sink):
     cdef write_tag(self, str spelt)
     cdef _leave_paragraph(self)
 
-    @cython.locals(quotes=bint)
     cdef str _opener(self, Keyword keyword, str tag, dict attrs, str content)
-    cdef str _value(self, str value, bint quotes)
-    cdef str _string(self, str text)
-    cdef str _respelt(self, str text, str respelt, str why)
+
+    @cython.locals(word=Keyword)
+    cdef str _plainly(self, Keyword keyword, str tag, dict attrs, str content)
 
 
 cdef bint _is_one_word(str value) except -1
+cdef bint _is_plain(str text) except -1

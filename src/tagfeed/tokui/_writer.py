@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from tagfeed._core import stream
 from tagfeed._core.sink import Sink
 from tagfeed._core.vocabulary import Keyword
-from tagfeed._dialects.bracket import BracketDialect
+from tagfeed._dialects.bracket import TEXT, BracketDialect
 from tagfeed._errors import TagfeedError
 from tagfeed._events import Attrs, Event, Reason
 from tagfeed.tokui import _respell as respell
+from tagfeed.tokui import _spell as spell
+from tagfeed.tokui._cells import LITERAL
+from tagfeed.tokui._client_cells import Screen
 
 # Both parsers drop a closer with nothing to close. The client trims text only where no tag
 # follows it in the same fragment, so this one keeps the blanks round the text before it.
@@ -19,13 +22,16 @@ _BLANKS = respell.CLIENT_BLANKS
 class Writer(Sink):
     """Makes fragments that each end in a tag, so that the client trims nothing from them.
 
-    Where the client cannot read a text, a `strict` writer refuses, and any other respells it.
+    Where a tag has to be respelt for the client, an `exact` writer adds its words for tagfeed.
     """
 
-    def __init__(self, dialect: BracketDialect, strict: bool) -> None:
+    def __init__(self, dialect: BracketDialect, exact: bool) -> None:
         self.made = None
         self.vocabulary = stream.vocabulary_of(dialect)
-        self.strict = strict
+        self.dialect = dialect
+        self.exact = exact
+        self.screen: Screen | None = None
+        self.left_out: list[str] | None = None  # The keys that the last tag was sent without.
         self.held = ""  # Text that waits for the next tag.
         self.raw = False
         self.escapes = False
@@ -33,7 +39,7 @@ class Writer(Sink):
 
     def text(self, text: str, tag: str | None) -> None:
         if self.raw:
-            if self.escapes and (not self.strict or "\\" in text):
+            if self.escapes and (not self.exact or "\\" in text):
                 text = text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
             self.add(text)
             return
@@ -41,8 +47,6 @@ class Writer(Sink):
         if "[" not in text:
             self.held += text
             return
-        if self.strict:
-            raise _refusal(text, "text between tags cannot hold a [; make it a tag's content")
         for index, part in enumerate(text.split("[")):
             if index:
                 self.write_tag(_text_node("["))
@@ -51,9 +55,11 @@ class Writer(Sink):
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         keyword = self.vocabulary.named(tag)
         spelt = self._opener(keyword, tag, attrs, content)
-        if self.strict and keyword.paragraph and content:
+        if self.exact and keyword.paragraph and content:
             if spelt.count('"') % 2:
-                raise _refusal(content, "a p with children needs its quotes in pairs")
+                raise TagfeedError(
+                    f"TokUI cannot spell {content!r}, with an odd quote, before children"
+                )
             spelt = spelt[:-1]  # Only a p that its first child cuts can have both.
         self.write_tag(spelt)
         self.raw, self.escapes = keyword.raw, keyword.escapes
@@ -61,6 +67,8 @@ class Writer(Sink):
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         keyword = self.vocabulary.named(tag)
         self.write_tag(self._opener(keyword, tag, attrs, content))
+        if self.left_out and keyword.container:  # Without its matter, the client may open it.
+            self.write_tag(f"[/{tag}]")
         self.in_paragraph = keyword.paragraph and not (attrs.get("tx") or attrs.get("cols"))
 
     def close(self, tag: str, reason: Reason) -> None:
@@ -74,7 +82,7 @@ class Writer(Sink):
 
     def finish(self) -> None:
         held = self.held
-        if held and (held[0] in _BLANKS or (self.strict and held[-1] in _BLANKS)):
+        if held and (held[0] in _BLANKS or (self.exact and held[-1] in _BLANKS)):
             self.write_tag(SEPARATOR)
         elif held:
             self.write_tag("")
@@ -83,10 +91,7 @@ class Writer(Sink):
         held = self.held
         self.held = ""
         if held and not held.strip(_BLANKS):
-            if not self.strict:
-                held = _text_node(held)
-            elif held.strip(" \t"):
-                raise _refusal(held, "blank text between tags is dropped")
+            held = _text_node(held)
         self.add(held + spelt)
 
     def _leave_paragraph(self) -> None:
@@ -98,46 +103,38 @@ class Writer(Sink):
         if keyword.inline or keyword.item:
             self._leave_paragraph()
         self.in_paragraph = False
+        self.left_out = None
         if not attrs and not content:
             return f"[{tag} ]" if len(tag) == 1 and keyword.inline else f"[{tag}]"  # Not a[b].
-        # After an odd quote the client finds the end only if the last word is quoted.
-        quotes = '"' in content
-        for value in attrs.values():
-            quotes = quotes or (value is not True and '"' in value)
+        spelt = self._plainly(keyword, tag, attrs, content)
+        if spelt is None:
+            spelt, self.left_out = spell.opener(tag, attrs, content, self.screen)
+        return spell.with_exact(self.dialect, spelt, tag, attrs, content) if self.exact else spelt
+
+    def _plainly(self, keyword: Keyword, tag: str, attrs: Attrs, content: str) -> str | None:
+        """Spell a tag in which nothing can be misread, or return None."""
         words = [tag]
         for key, value in attrs.items():
             if value is True:
-                words.insert(1 if quotes else len(words), key)
+                if not self.vocabulary.named(key).boolean:
+                    return None
+                words.append(key)
+            elif key == "cols" and ":" in value:
+                return None
+            elif _is_one_word(value):
+                words.append(f"{key}:{value}")
+            elif _is_plain(value):
+                words.append(f'{key}:"{value}"')
             else:
-                words.append(f"{key}:{self._value(value, quotes)}")
+                return None
         if content:
-            if self.vocabulary.named(content).boolean:
-                content = self._respelt(content, content + " ", "it is a boolean attribute")
-            # After `v:` the client takes a variant's name for a variant, quoted or not.
-            words.insert(1 if content in keyword.variants else len(words), self._string(content))
-        spelt = " ".join(words)
-        if quotes:
-            spelt = self._respelt(
-                spelt, respell.words(spelt, keyword.row), "quotes enclose a bracket"
-            )
-        return f"[{spelt}]"
-
-    def _value(self, value: str, quotes: bool) -> str:
-        if not quotes and _is_one_word(value):
-            return value
-        if ":" in value:
-            value = self._respelt(value, respell.value(value), "it holds an attribute's key")
-        return self._string(value)
-
-    def _string(self, text: str) -> str:
-        if "\\" in text or text.startswith("]"):
-            text = self._respelt(text, respell.string(text), "of where its \\ or ] stands")
-        return '"' + text.replace('"', '\\"') + '"' if '"' in text else f'"{text}"'
-
-    def _respelt(self, text: str, respelt: str, why: str) -> str:
-        if self.strict and respelt != text:
-            raise _refusal(text, f"TokUI's own parser would misread it, because {why}")
-        return respelt
+            word = self.vocabulary.named(content)
+            if word.flag or word.variant or not _is_plain(content):
+                return None
+            if keyword.row and spell.MORE_THAN_TEXT.search(content):
+                return None
+            words.append(f'"{content}"')
+        return f"[{' '.join(words)}]"
 
 
 def _is_one_word(value: str) -> bool:
@@ -147,17 +144,19 @@ def _is_one_word(value: str) -> bool:
     return len(value) > 0
 
 
+def _is_plain(text: str) -> bool:
+    if '"' in text or "\\" in text or text.startswith("]"):
+        return False
+    return ":" not in text or not (LITERAL in text or respell.KEY_IN_VALUE.search(text))
+
+
 def _text_node(text: str) -> str:
     """Spell text as the client's own node type, which keeps a `[` or a blank run."""
-    return f'[_text "{text}"]'
-
-
-def _refusal(text: str, why: str) -> TagfeedError:
-    return TagfeedError(f"TokUI cannot spell {text[:80]!r}: {why}")
+    return f'[{TEXT} "{text}"]'
 
 
 def write(events: Iterable[Event], dialect: BracketDialect) -> list[str]:
-    """Spell events exactly, as fragments, or raise `TagfeedError`."""
+    """Spell events as fragments that tagfeed reads back exactly."""
     writer = Writer(dialect, True)
     for event in events:
         writer.replay(event)
