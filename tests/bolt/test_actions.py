@@ -1,10 +1,11 @@
 import asyncio
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from invariants import ANGLE_SCRAPS
-from support import action, artifact, cases, every_split, pieces
+from support import CORPUS, action, artifact, cases, every_split, needs_corpus, pieces
 
 from tagfeed import TOKUI, LimitError, bolt
 
@@ -44,45 +45,13 @@ def test_a_reply_cut_anywhere_never_gives_a_wrong_complete_action():
 
 
 @pytest.mark.parametrize(
-    ("kind", "path", "body", "content", "repairs"),
-    [
-        ("file", "a", " x ", "x\n", ()),
-        ("file", "a", "\n\ta\n\n\t\tb\n", "a\n\n\tb\n", ("dedent",)),
-        ("file", "a", "\r\n  a\r\n\r\n  b\r\n", "a\r\n\r\nb\r\n", ("dedent",)),
-        ("file", "a", "\r\na\nb\r\n", "a\nb\n", ()),
-        ("file", "a", "\n  a\x0c  b\u2028  c\n", "a\x0c  b\u2028  c\n", ()),
-        ("file", "a", "\u3000a\xa0", "\u3000a\xa0\n", ()),
-        ("file", "a", "```\na\n```\nb\n```\nc\n```", "```\na\n```\nb\n```\nc\n```\n", ()),
-        ("file", "a", "````\n```\na\n```\n````", "```\na\n```\n", ("fence",)),
-        ("file", "a", "```js\r\na\r\nb\r\n```", "a\r\nb\r\n", ("fence",)),
-        ("file", "a", "<![CDATA[a]]><![CDATA[b]]>", "<![CDATA[a]]><![CDATA[b]]>\n", ()),
-        ("file", "a", "<command>a</command>", "<command>a</command>\n", ()),
-        ("file", "a", "f = () =&gt; 1", "f = () => 1\n", ("entities",)),
-        ("file", "a", "a &amp; b &gt; c", "a &amp; b &gt; c\n", ()),
-        ("file", "a.MD", "&lt;", "&lt;\n", ()),
-        ("file", "a", "a</content>", "a\n", ("wrong-closer",)),
-        ("shell", None, "a &amp;&amp; b &lt; c", "a && b &lt; c", ("entities",)),
-        ("patch", "a", "\n @@ -1 +1 @@\n  a\n +&lt; \n", "@@ -1 +1 @@\n a\n+&lt; \n", ("dedent",)),
-        ("patch", "a", "\n a\n-b\n", " a\n-b\n", ()),
-    ],
-)
-def test_cleaning(kind, path, body, content, repairs):
-    result = only(artifact(action(body, kind, path)))
-    assert (result.content, result.repairs) == (content, repairs)
-
-
-def test_verbatim_turns_cleaning_off():
-    body = "\n  ```\n  &lt;\n  ```\n"
-    assert only(artifact(action(body)), verbatim=True).content == body
-
-
-@pytest.mark.parametrize(
     ("bodies", "content"),
     [
         (["a\nb", "b2\nc", "c3"], "a\nb2\nc3\n"),
         (["\na\nb\nc\nd\ne", "\na\nb\nc\nD"], "a\nb\nc\nD\n"),
         (["a\nb", "zz", "a\nB"], "a\nB\n"),
         (['a\n<boltArtifact id="demo">\n', "a\nb"], "a\nb\n"),
+        (["\n  ", "a\nb"], "a\nb\n"),
         (["x = [1, ", "2]"], None),
         (["a\n  ", "  b"], None),
         (["a\nb", "zz\nc", "c3"], None),
@@ -109,9 +78,10 @@ def test_an_incomplete_action_keeps_its_content():
     assert only(f'<boltArtifact id="a">{OPEN}\n  half').content == "\n  half"
 
 
-def test_an_action_is_yielded_as_it_ends():
+@pytest.mark.parametrize("next_tag", ["</boltArtifact>", '<boltAction type="shell">'])
+def test_an_action_is_yielded_at_the_next_tag(next_tag):
     def source():
-        yield artifact(action("x"))[:-20] + "ion>"
+        yield artifact(action("x")).replace("</boltArtifact>", next_tag)
         pytest.fail("the next chunk was asked for")
 
     result = next(bolt.actions(source()))
@@ -149,3 +119,44 @@ def test_max_content_refuses_after_the_earlier_actions():
 def test_a_long_body_in_small_chunks_is_whole():
     body = "".join(f"{n}\n" for n in range(20_000))
     assert only(pieces(artifact(action(body)), 4)).content == body
+
+
+def test_notices_come_in_their_place_among_the_actions():
+    chunks = [artifact(action("x"), "<boltAction ls>\n", action("y", "shell"))[:-15], "<boltAc"]
+
+    def note(notice):
+        seen.append(notice.code)
+
+    seen = []
+    for each in bolt.actions(chunks, on_notice=note):
+        seen.append(each.content)
+    assert seen == ["x\n", "lost-action", "y", "cut-off"]
+
+    async def source():
+        for chunk in chunks:
+            yield chunk
+
+    async def main():
+        async for each in bolt.aactions(source(), on_notice=note):
+            seen.append(each.content)
+
+    asyncio.run(main())
+    assert seen[4:] == seen[:4]
+    with pytest.raises(TypeError, match="async"):
+        bolt.actions("", on_notice=main)
+
+
+@needs_corpus
+@pytest.mark.parametrize("number", range(1, 12))
+def test_real_replies_are_whole_and_unchanged(number):
+    text = (CORPUS / "bolt" / f"{number:02}.txt").read_text("utf-8")
+    bodies = re.findall(r"(?s)<boltAction [^>]*>(.*?)</boltAction>", text)
+    if number == 11:
+        bodies = [body.strip().partition("\n")[2].removesuffix("```") for body in bodies]
+    notices = []
+    found = list(bolt.actions(pieces(text, 7), on_notice=notices.append))
+    assert [each.content for each in found] == [
+        body.strip() + "\n" * (each.type == "file")
+        for each, body in zip(found, bodies, strict=True)
+    ]
+    assert (all(each.complete for each in found), notices) == (True, [])

@@ -12,17 +12,28 @@ from tagfeed import bolt
         (artifact('<boltAction path="a">x</boltAction>'), [(2, 1, "missing-attribute")]),
         (artifact(action("x", "deploy")), [(2, 1, "unknown-type")]),
         (artifact(action("x", path="../a")), [(2, 1, "bad-path")]),
-        (artifact(action("// ... existing code ...")), [(2, 1, "placeholder")]),
+        (artifact(action("a\n// ... existing code ...")), [(2, 1, "placeholder")]),
+        (artifact(action("...")), [(2, 1, "incomplete")]),
+        (artifact(action("<<<<<<< SEARCH\na\n=======\nb")), [(2, 1, "bad-edit")]),
+        (artifact('<boltAction type="delete" filePath="a"/>'), []),
+        (artifact('<boltAction type="delete" filePath="~/a"/>'), [(2, 1, "bad-path")]),
+        (artifact('<boltAction type="delete" filePath="a">b</boltAction>'), [(2, 1, "stray-text")]),
+        (artifact('<boltAction type="rename" filePath="a"/>'), [(2, 1, "missing-attribute")]),
+        (artifact('<boltAction type="rename" filePath="a" to="../b"/>'), [(2, 1, "bad-path")]),
+        (
+            artifact(action("sh b", "shell"), '<boltAction type="rename" filePath="a" to="b"/>'),
+            [(2, 1, "order")],
+        ),
         (artifact(action("```\nx\n```")), [(2, 1, "repair")]),
         (artifact(action("node ./a.js", "shell"), action("x", path="a.js")), [(2, 1, "order")]),
         (artifact(action("npm i", "shell"), action("{}", path="package.json")), [(2, 1, "order")]),
         (artifact(action("npm init -y", "shell"), action("{}", path="package.json")), []),
         (artifact("Some prose"), [(1, 1, "stray-text")]),
-        (artifact(action("x"), "<boltAction>ls"), [(2, 1, "unread-action")]),
-        (action("x"), [(1, 1, "misplaced-tag"), (1, 43, "stray-close")]),
+        (artifact(action("x"), "<boltAction>ls"), [(2, 1, "lost-action")]),
+        (action("x"), [(1, 1, "misplaced-tag"), (1, 1, "lost-action"), (1, 43, "stray-close")]),
         (
             artifact(action("x"))[:-29],
-            [(2, 1, "incomplete"), (2, 1, "unclosed"), (2, 1, "unclosed")],
+            [(2, 1, "cut-off"), (2, 1, "incomplete")],
         ),
     ],
 )
@@ -39,5 +50,5 @@ def test_the_prompts_example_follows_the_protocol_and_applies(tmp_path):
     assert bolt.check(example) == []
     with bolt.Workspace(tmp_path) as workspace:
         results = workspace.apply(example)
-    assert [r.action.type for r in results] == [kind.name for kind in bolt.action_types()]
-    assert "Welcome" in (tmp_path / "src" / "greet.js").read_text()
+    assert [r.action.type for r in results] == [t.name for t in bolt.action_types() if t.prompt]
+    assert [r.status for r in results] == ["complete"] * 4 + ["skipped"] * 2

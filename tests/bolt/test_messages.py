@@ -1,9 +1,12 @@
+import inspect
+import weakref
+
 import pytest
 from support import action, artifact, pieces
 
 from tagfeed import LimitError, bolt
 
-DIV = '<div class="__boltArtifact__" data-message-id="m"></div>'
+DIV = '<div class="__boltArtifact__" data-message-id="m" data-artifact-id="demo"></div>'
 HOOKS = ["artifact_open", "artifact_close", "action_open", "action_close", "action_incomplete"]
 
 
@@ -120,3 +123,63 @@ def test_a_limit_comes_after_the_calls_and_carries_the_prose():
         parser.feed("m", "Go" + artifact(action("1"), action("1234")))
     assert caught.value.events == ["Go" + DIV]
     assert [name for name, _ in calls].count("action_close") == 1
+
+
+def test_the_placeholders_artifact_id_stays_text():
+    html = bolt.StreamingMessageParser().parse("m", """<boltArtifact id='"><i>'>""")
+    assert html == DIV.replace("demo", "&quot;&gt;&lt;i&gt;")
+
+
+def test_a_callback_that_raises_loses_nothing():
+    closed = []
+
+    def close(data):
+        closed.append(data.action.content)
+        raise OSError(data.action_id)
+
+    parser = bolt.StreamingMessageParser(on_action_close=close)
+    text = "Go" + artifact(action("1"), action("2")) + "Done"
+    with pytest.raises(OSError, match="0"):
+        parser.parse("m", text)
+    assert (closed, parser.parse("m", text), parser.end("m")) == (
+        ["1\n", "2\n"],
+        f"Go{DIV}Done",
+        "",
+    )
+
+
+def test_prose_outlives_an_error_in_end():
+    parser = bolt.StreamingMessageParser(on_action_close=lambda _: 1 / 0)
+    assert parser.feed("m", artifact(action("1"), "A remark.\n") + "Done") == DIV
+    with pytest.raises(ZeroDivisionError):
+        parser.end("m")
+    assert (parser.end("m"), parser.end("m")) == ("Done", "")
+
+
+def test_a_cut_confirms_no_closer_and_is_reported():
+    parser, calls = recording("notice")
+    parser.feed("m", artifact(action("ls", "shell")).removesuffix("</boltArtifact>"))
+    parser.end("m", cut=True)
+    assert [name for name, _ in calls[2:]] == ["notice", "action_incomplete", "artifact_close"]
+    assert (calls[2][1].message_id, calls[2][1].code) == ("m", "cut-off")
+
+
+def test_a_mentioned_closer_is_among_the_deltas():
+    parser, calls = recording("action_stream")
+    growing(parser, artifact(action("a </boltAction> b")))
+    assert "".join(d.delta for name, d in calls if name == "action_stream") == "a </boltAction> b"
+
+
+def test_an_async_callback_is_refused():
+    async def close(_):
+        pass
+
+    with pytest.raises(TypeError, match="async"):
+        bolt.StreamingMessageParser(on_action_close=close)
+
+
+def test_it_is_an_ordinary_object():
+    parser = bolt.StreamingMessageParser()
+    assert weakref.ref(parser)() is parser
+    assert "on_notice" in inspect.signature(bolt.StreamingMessageParser).parameters
+    assert list(inspect.signature(parser.end).parameters) == ["message_id", "cut"]

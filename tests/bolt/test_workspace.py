@@ -26,8 +26,10 @@ def files(folder):
 def test_files_are_written_while_the_stream_goes_on(tmp_path):
     def source():
         yield '<boltArtifact id="a">' + action("一", path="/home/project/src/a.txt")
+        opener, body = action("\r\na\r\nb\r\n", path="./src\\b.bat").split("\r", 1)
+        yield opener
         assert files(tmp_path) == {"src/a.txt": "一\n"}
-        yield action("\r\na\r\nb\r\n", path="./src\\b.bat")
+        yield body
 
     seen = []
     with bolt.Workspace(tmp_path, on_change=lambda result: seen.append(result.status)) as workspace:

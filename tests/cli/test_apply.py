@@ -16,7 +16,7 @@ REPLY = artifact(action("x"), action("echo ran", "shell"))
     ("reply", "code"),
     [
         (REPLY, 0),
-        (REPLY.removesuffix("</boltArtifact>"), 0),
+        (REPLY.removesuffix("</boltArtifact>"), 1),
         (artifact(action("x", "supabase")), 0),
         ("No actions here.", 0),
         (REPLY[:-33], 1),

@@ -5,6 +5,8 @@ from tagfeed._problems import Problem
 from tagfeed.bolt._builtin import TYPES as _BUILT_IN
 from tagfeed.bolt._check import check
 from tagfeed.bolt._commands import Command
+from tagfeed.bolt._compact import compact
+from tagfeed.bolt._continuing import acontinued, continued
 from tagfeed.bolt._folder import FolderStore
 from tagfeed.bolt._jobs import Job, Result
 from tagfeed.bolt._messages import StreamingMessageParser
@@ -15,6 +17,7 @@ from tagfeed.bolt._model import (
     ActionStreamData,
     Artifact,
     ArtifactData,
+    NoticeData,
     QuickAction,
     QuickActionData,
 )
@@ -41,6 +44,7 @@ __all__ = [
     "FolderStore",
     "Job",
     "MemoryStore",
+    "NoticeData",
     "Problem",
     "QuickAction",
     "QuickActionData",
@@ -51,9 +55,12 @@ __all__ = [
     "Update",
     "Workspace",
     "aactions",
+    "acontinued",
     "action_types",
     "actions",
     "check",
+    "compact",
+    "continued",
     "dialect",
     "register",
     "system_prompt",

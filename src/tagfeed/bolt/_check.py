@@ -10,9 +10,10 @@ from tagfeed._events import Notice
 from tagfeed._problems import Problem, locate
 from tagfeed._registry import Selection
 from tagfeed.bolt import _reader as reader
-from tagfeed.bolt._model import COMMAND_TYPES, Action, ActionError, Artifact
+from tagfeed.bolt._edits import is_edit, read_edit
+from tagfeed.bolt._model import Action, ActionError, Artifact
 from tagfeed.bolt._paths import normal_path, shown_path
-from tagfeed.bolt._placeholders import placeholders
+from tagfeed.bolt._stand_ins import stand_ins
 from tagfeed.bolt._steps import ActionEnd, ArtifactStart
 from tagfeed.bolt._types import REGISTERED, ActionType
 
@@ -31,6 +32,9 @@ _MAKES_A_PROJECT = {"create", "init", "new"}
 _REPAIRS = {
     "continuation": "the file was cut off and opened again",
     "wrong-closer": "a wrong closing tag was dropped",
+    "missing-closer": "the artifact's closer was taken for the action's",
+    "outside-artifact": "the action comes after its artifact's closer",
+    "wrapper": "another protocol's element round the body was dropped",
     "cdata": "a CDATA section round the body was dropped",
     "command-element": "a <command> element round the body was dropped",
     "fence": "a Markdown fence round the body was dropped",
@@ -60,7 +64,7 @@ def check(
             case ActionEnd(action, offset):
                 actions.append((action, offset))
                 notices += [Notice(*fault, offset) for fault in _action_faults(action, known)]
-    return locate(text, [*notices, *_early_commands(actions)])
+    return locate(text, [*notices, *_early_commands(actions, known)])
 
 
 def _artifact_faults(artifact: Artifact) -> Iterator[tuple[str, str]]:
@@ -79,27 +83,49 @@ def _action_faults(action: Action, known: Mapping[str, ActionType]) -> Iterator[
     else:
         for name in known[action.type].missing(action):
             yield "missing-attribute", f"the {action.type} action has no {name}"
-    if action.path:
-        try:
-            normal_path(action.path)
-        except ActionError as refusal:
-            yield "bad-path", f"{action.path!r} would be {refusal}"
-    if not action.complete:
-        yield "incomplete", "the action is incomplete"
-    if action.type == "file":
-        for line in placeholders(action.content):
-            yield "placeholder", f"{line!r} stands in for code"
+    yield from _path_faults(action.path, action.attr("to") if action.type == "rename" else None)
+    if action.complete:
+        yield from _body_faults(action)
+    else:
+        yield "incomplete", f"the action is incomplete: {action.reason}"
     for repair in action.repairs:
         yield "repair", f"{repair}: {_REPAIRS[repair]}"
 
 
-def _early_commands(actions: list[tuple[Action, int]]) -> Iterator[Notice]:
+def _path_faults(*paths: str | None) -> Iterator[tuple[str, str]]:
+    for path in filter(None, paths):
+        try:
+            normal_path(path)
+        except ActionError as refusal:
+            yield "bad-path", f"{path!r} would be {refusal}"
+
+
+def _body_faults(action: Action) -> Iterator[tuple[str, str]]:
+    if action.type in ("delete", "rename") and action.content:
+        yield "stray-text", f"a {action.type} has no body"
+    elif is_edit(action.content, action.type, action.path, action.attr("contentType")):
+        try:
+            edits = read_edit(action.content, action.path)
+        except ActionError as refusal:
+            yield "bad-edit", str(refusal)
+        else:
+            named = {path for edit in edits for path in (edit.path, edit.to)} - {action.path}
+            yield from _path_faults(*sorted(filter(None, named)))
+    elif action.type == "file":
+        for line in stand_ins(action.content, action.path):
+            yield "placeholder", f"{line!r} stands in for code"
+
+
+def _early_commands(
+    actions: list[tuple[Action, int]], known: Mapping[str, ActionType]
+) -> Iterator[Notice]:
     first_written: dict[str, int] = {}
     for action, offset in actions:
-        if action.type == "file" and action.path:
-            first_written.setdefault(_plain(action.path), offset)
+        path = {"file": action.path, "rename": action.attr("to")}.get(action.type)
+        if path:
+            first_written.setdefault(_plain(path), offset)
     for action, offset in actions:
-        if action.type in COMMAND_TYPES:
+        if action.type in known and known[action.type].command:
             words = set(map(_plain, _WORD.findall(action.content)))
             if words.isdisjoint(_MAKES_A_PROJECT):
                 words |= {name for name, tools in _MANIFESTS.items() if words.intersection(tools)}

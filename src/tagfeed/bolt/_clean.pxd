@@ -5,20 +5,27 @@ cdef bint _is_blank(Py_UCS4 char) noexcept
 
 
 @cython.locals(start=Py_ssize_t)
-cdef Py_ssize_t solid_start(str text) noexcept
+cdef Py_ssize_t solid_start(str text) except -1
 
 
 @cython.locals(end=Py_ssize_t)
-cpdef Py_ssize_t solid_end(str text) noexcept
-cpdef bint is_patch(str content, str kind, str path, str content_type) except -1
-cdef str _ending(str path)
+cdef Py_ssize_t solid_end(str text) except -1
+cdef Py_ssize_t line_start(str text, Py_ssize_t offset) except -2
 
 
-@cython.locals(command=bint, markdown=bint, text=str, indented=str)
-cpdef str clean(str body, str kind, str path, str content_type, list repairs)
-cdef str _unwrapped(str body, bint command, bint markdown, list repairs)
-cdef str _between(str text, str opener, str closer)
-cdef str _fenced(str text)
-cdef str _margin(str text)
-cdef bint _is_escaped(str text) except -1
-cdef str _line_end(str text)
+@cython.locals(singles=Py_ssize_t, doubles=Py_ssize_t, index=Py_ssize_t)
+cdef bint has_odd_quotes(str text, bint is_python) except -1
+cdef bint holds_edit(str text, str kind, str path, attrs) except -1
+
+
+@cython.locals(end=Py_ssize_t)
+cdef Py_ssize_t after_tag_line(str body) except -1
+
+
+@cython.locals(is_file=bint, indented=bint, text=str)
+cdef str clean(str body, str kind, str path, attrs, list repairs)
+cdef str _unwrapped(str text, str kind, str path, attrs, syntax, list repairs)
+
+
+@cython.locals(start=Py_ssize_t, end=Py_ssize_t, last=Py_ssize_t)
+cdef str _as_lines(str text)

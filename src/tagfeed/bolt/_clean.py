@@ -1,21 +1,18 @@
-"""Takes off the wrapping that models put round an action's content."""
+"""Turns an action's body into its content. Only what is shown to be wrong is repaired."""
 
 import re
 
-from tagfeed.bolt._model import COMMAND_TYPES
+from tagfeed._core.attributes import attribute
+from tagfeed._events import Attrs
+from tagfeed.bolt import _entities, _wrappers
+from tagfeed.bolt._edits import is_edit
+from tagfeed.bolt._syntax import Kind, kind_of
+from tagfeed.bolt._types import is_command
 
-BLANKS = " \t\n\r\f\v"
-
-_MARKDOWN = frozenset([".md", ".markdown", ".mdx"])
-_PATCH_FILES = frozenset([".patch", ".diff"])
-_NEW_LINE = re.compile(r"[ \t]*+\r?\n")
-_BLANK_LINES = re.compile(r"(?:[ \t]*+\r?\n)*+")
+_MOST_WRAPPERS = 8
 _MARGIN = re.compile(r"^[ \t]*+(?=[^\r\n])", re.MULTILINE)
+_CHANGE = re.compile(r"\n[-+]")  # As in a diff with no header.
 _UNINDENTED = re.compile(r"\n[^ \t\r\n]")
-_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`\n]*+(?=\n)")
-_HUNK = re.compile(r"\s*+(?:(?:diff |index ).*+\n)*+(?:--- .*+\n\+\+\+ .*+\n)?@@ (?:-\d|\.\.|@@)")
-_ENTITY = re.compile("&(lt|gt|amp);")
-_ENTITIES = {"lt": "<", "gt": ">", "amp": "&"}
 
 
 def _is_blank(char: str) -> bool:
@@ -37,117 +34,162 @@ def solid_end(text: str) -> int:
     return end
 
 
-def without_blank_lead(text: str) -> str:
-    """Drop the blank lines at the start, and keep the first line's indentation."""
-    lead = _BLANK_LINES.match(text)
-    return text[lead.end() :] if lead else text
+def line_start(text: str, offset: int) -> int:
+    """Return the start of the line if only blanks come before `offset` on it, or else -1."""
+    while offset and text[offset - 1] in " \t":
+        offset -= 1
+    return offset if offset == 0 or text[offset - 1] == "\n" else -1
 
 
-def is_patch(content: str, kind: str, path: str | None, content_type: str | None) -> bool:
-    """Say whether content is a diff to apply to the action's file, and not the file itself."""
-    if kind != "file":
-        return kind == "patch"
-    if content_type is not None and content_type.lower() == "diff":
+def has_odd_quotes(text: str, is_python: bool) -> bool:
+    """Say whether a text might end inside a string or a fence. This is only a quick first look."""
+    singles = doubles = 0
+    index = len(text)
+    while index and text[index - 1] != "\n":
+        index -= 1
+        singles += text[index] == "'"
+        doubles += text[index] == '"'
+    if singles % 2 or doubles % 2 or ("`" in text and text.count("`") % 2):
         return True
-    return "@" in content and _HUNK.match(content) is not None and _ending(path) not in _PATCH_FILES
+    return is_python and (text.count('"""') + text.count("'''")) % 2 == 1
 
 
-def _ending(path: str | None) -> str:
-    return "" if path is None else path[max(0, path.rfind(".")) :].lower()
+def holds_edit(text: str, kind: str, path: str | None, attrs: Attrs) -> bool:
+    return is_edit(text, kind, path, attribute(attrs, "contentType"))
 
 
-def clean(
-    body: str, kind: str, path: str | None, content_type: str | None, repairs: list[str]
+def after_tag_line(body: str) -> int:
+    """Return where the line after the opener starts, or 0 if the content is on the opener's."""
+    end = 0
+    while end < len(body) and body[end] in " \t\r":
+        end += 1
+    return end + 1 if end < len(body) and body[end] == "\n" else 0
+
+
+def clean(body: str, kind: str, path: str | None, attrs: Attrs, repairs: list[str]) -> str | None:
+    """Return the content in a body, and add the repairs that it took to `repairs`.
+
+    Return None if the body is content mixed with something else.
+    """
+    start, end = solid_start(body), solid_end(body)
+    if start >= end:
+        return ""
+    is_file = kind == "file" or kind == "patch" or (kind == "supabase" and path is not None)
+    text = body
+    if body[start] in "<`~" or body[end - 1] in ">`":
+        syntax = _syntax_of(kind, path, is_file)
+        text = _unwrapped(body, kind, path, attrs, syntax, repairs)
+        start = solid_start(text)
+        if start == len(text):
+            return ""
+        if (
+            text[start] == "`"
+            and syntax in ("code", "python")
+            and _wrappers.starts_with_fence(text)
+        ):
+            return None
+
+    indented = start > 0 and text[start - 1] != "\n"
+    if (indented or ("&" in text and (not is_file or "<" not in text))) and not (
+        is_file and holds_edit(text, kind, path, attrs)
+    ):
+        syntax = _syntax_of(kind, path, is_file)
+        if indented:
+            text = _dedented(text, syntax, _has_indented_end(body), repairs)
+        if "&" in text and _is_escaped(text, kind, syntax, is_file):
+            text = _entities.decoded(text)
+            repairs.append("entities")
+    if is_file:
+        return _as_lines(text)
+    return text[solid_start(text) : solid_end(text)]
+
+
+def _syntax_of(kind: str, path: str | None, is_file: bool) -> Kind:
+    return kind_of(path) if is_file else "script" if is_command(kind) else "other"
+
+
+def _unwrapped(
+    text: str, kind: str, path: str | None, attrs: Attrs, syntax: Kind, repairs: list[str]
 ) -> str:
-    """Return the content in a body, and add the repairs that it took to `repairs`."""
-    ending = _ending(path)
-    command = kind in COMMAND_TYPES
-    markdown = kind == "file" and ending in _MARKDOWN
-
-    text = _unwrapped(body, command, markdown, repairs)
-    start = solid_start(text)
-    if start and text[start - 1] != "\n" and _NEW_LINE.match(text) and (margin := _margin(text)):
-        indented, text = text, text.replace("\n" + margin, "\n")
-        if text.strip(BLANKS) != indented.strip(BLANKS):
-            repairs.append("dedent")
-
-    patch = is_patch(text, kind, path, content_type)
-    if command and "&amp;&amp;" in text:
-        text = text.replace("&amp;&amp;", "&&")
-        repairs.append("entities")
-    elif kind == "file" and not markdown and not patch and _is_escaped(text):
-        text = _ENTITY.sub(_decoded, text)
-        repairs.append("entities")
-
-    if patch or ending in _PATCH_FILES:
-        return _trim_diff(text) + _line_end(text)
-    start, end = solid_start(text), solid_end(text)
-    line_end = _line_end(text) if kind == "file" else ""
-    if start < end and text.startswith(line_end, end):
-        return text[start : end + len(line_end)]  # One copy, not two.
-    return text[start:end] + line_end
-
-
-def _unwrapped(body: str, command: bool, markdown: bool, repairs: list[str]) -> str:
-    start = solid_start(body)
-    if start == len(body) or body[start] not in "<`~":
-        return body
-    bare = body.strip(BLANKS)
-    if (inner := _between(bare, "<![CDATA[", "]]>")) is not None:
-        repairs.append("cdata")
-    elif command and (inner := _between(bare, "<command>", "</command>")) is not None:
-        repairs.append("command-element")
-    elif not markdown and (inner := _fenced(bare)) is not None:
-        repairs.append("fence")
-    return body if inner is None else inner
+    is_patch_file = path is not None and path.endswith((".patch", ".diff"))
+    for _ in range(_MOST_WRAPPERS):
+        start, end = solid_start(text), solid_end(text)
+        if start >= end or not (text[start] in "<`~" or text[end - 1] in ">`"):
+            break
+        diff = is_patch_file or holds_edit(text, kind, path, attrs)
+        inner, repair = None, "fence"
+        if (text[start] in "`~" or text[end - 1] == "`") and "fence" not in repairs:
+            inner = _wrappers.without_fence(text, syntax, diff)
+            if inner is None:  # An edit's own lines may be fences.
+                inner = _wrappers.fenced(text)
+                if inner is not None and not holds_edit(inner, kind, path, attrs):
+                    inner = None
+        if inner is None and text[start] == "<":
+            inner, repair = _wrappers.without_cdata(text, syntax), "cdata"
+            if inner is None:
+                repair = "command-element" if text.startswith("<command", start) else "wrapper"
+                inner = _wrappers.without_element(text, syntax)
+        if inner is None:
+            inner, repair = _wrappers.without_leaked_closer(text, syntax, diff), "wrong-closer"
+        if inner is None:
+            break
+        text = inner
+        if repair not in repairs:
+            repairs.append(repair)
+    return text
 
 
-def _between(text: str, opener: str, closer: str) -> str | None:
-    if text.startswith(opener) and text.find(closer) == len(text) - len(closer) >= len(opener):
-        return text[len(opener) : -len(closer)]
-    return None
+def _has_indented_end(text: str) -> bool:
+    return 0 < line_start(text, len(text)) < len(text)
 
 
-def _fenced(text: str) -> str | None:
-    opener = _FENCE.match(text) if text.startswith(("```", "~~~")) else None
-    if opener is None:
-        return None
-    fence = opener[1]
-    closer = re.compile(rf"\n[ \t]*+{fence}{fence[0]}*+[ \t\r]*+$", re.MULTILINE)
-    first = closer.search(text, opener.end())
-    return text[opener.end() : first.start() + 1] if first and first.end() == len(text) else None
+def _dedented(text: str, syntax: Kind, closer_is_indented: bool, repairs: list[str]) -> str:
+    """Remove a margin that belongs to the reply's layout, from a text whose first line has one."""
+    result, has_lines = text, "\n" in text.strip()
+    may_be_meant = syntax in ("text", "markdown", "yaml") or (syntax == "other" and not has_lines)
+    if after_tag_line(text) and (closer_is_indented or not may_be_meant):
+        margin = _margin(text)
+        if margin.startswith(" ") and syntax == "text":  # Tabs after the spaces are data.
+            margin = margin.partition("\t")[0]
+        result = text.replace("\n" + margin, "\n") if margin else text
+    start = solid_start(result)
+    # These work only in the first column.
+    is_statement = syntax == "python" and result[start] != "#" and not _CHANGE.search(result)
+    if is_statement or (result.startswith(("#!", "<?xml"), start) and syntax != "text"):
+        result = result[start:]
+    if has_lines and result is not text:
+        repairs.append("dedent")
+    return result
 
 
 def _margin(text: str) -> str:
-    margins = [] if _UNINDENTED.search(text) else _MARGIN.findall(text.rstrip(BLANKS))
+    margins = [] if _UNINDENTED.search(text) else _MARGIN.findall(text.rstrip(" \t\r\n"))
     first, last = min(margins, default=""), max(margins, default="")
     differences = (index for index, char in enumerate(first) if char != last[index])
     return str(first[: next(differences, None)])
 
 
-def _is_escaped(text: str) -> bool:
-    return (
-        "&" in text
-        and "<" not in text
-        and ("&lt;" in text or ("=&gt;" in text and ">" not in text))
-    )
+def _is_escaped(text: str, kind: str, syntax: Kind, is_file: bool) -> bool:
+    if is_file:
+        return "<" not in text and _entities.file_is_escaped(text, syntax)
+    return syntax == "script" and ";" in text and _entities.command_is_escaped(text)
 
 
-def _decoded(entity: re.Match[str]) -> str:
-    return _ENTITIES[entity[1]]
-
-
-def _trim_diff(text: str) -> str:
-    """Drop blank lines at both ends. Blanks within a line are part of the change."""
-    text = without_blank_lead(text)
-    end = text.find("\n", len(text.rstrip(BLANKS)))
-    return (text if end < 0 else text[:end]).removesuffix("\r")
-
-
-def _line_end(text: str) -> str:
-    if "\r" not in text:
-        return "\n"
+def _as_lines(text: str) -> str:
+    """Drop the line breaks at both ends, and the closer's indentation. End with one line break."""
+    start = after_tag_line(text)
+    while text[start] in "\r\n":
+        start += 1
+    end = line_start(text, len(text))
+    if end < 0:
+        end = len(text)
+    while text[end - 1] in "\r\n":
+        end -= 1
     # The breaks round the content belong to the reply, so they count only if it has none.
-    inner = text.strip(BLANKS)
-    lines = inner if "\n" in inner else text
-    return "\r\n" if 2 * lines.count("\r\n") > lines.count("\n") else "\n"
+    last = text.rfind("\n", start, end)
+    if last < 0:
+        last = text.rfind("\n")
+    line_end = "\r\n" if last > 0 and text[last - 1] == "\r" else "\n"
+    if text.startswith(line_end, end):
+        return text[start : end + len(line_end)]  # One copy, not two.
+    return text[start:end] + line_end

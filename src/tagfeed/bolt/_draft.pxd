@@ -1,22 +1,24 @@
 cimport cython
 
 from tagfeed._core cimport attributes
-from tagfeed.bolt._endings cimport Endings
+from tagfeed.bolt cimport _clean
 
 
 @cython.final
 cdef class Draft:
-    cdef readonly object offset
-    cdef object _artifact, _continued
-    cdef Endings _endings
+    cdef object offset, _artifact, _bodies, _endings
+    cdef bint mentions
+    cdef list repairs
     cdef dict _attrs
-    cdef str _type, _path, _body
-    cdef bint _complete, _wrong_closer
+    cdef str fault, path, _type, _body, _ending_fault
 
+    cdef syntax(self)
     cdef bint is_continued_by(self, Draft other) except -1
     cdef bint end_body(self, str body, str reason) except -1
+    cdef repair(self, name)
     cdef resume(self)
 
-    @cython.locals(content=str)
+    @cython.locals(body=str, fault=str, content=str)
     cdef result(self, bint verbatim)
-    cdef action(self, str content, bint complete, tuple repairs)
+    cdef str _content_fault(self, str content)
+    cdef action(self, str content, str fault)

@@ -1,131 +1,135 @@
-"""Judges how an action's body ended: with a wrong closer, cut off, or continued."""
+"""Finds a dialect's tags where the parser took them for text: misspelt, broken or in mid-line."""
 
 import re
+from functools import lru_cache
 
-from tagfeed.bolt._clean import BLANKS, solid_end, without_blank_lead
+from tagfeed.bolt._syntax import Kind, open_quote
+from tagfeed.bolt._wrappers import last_closer, without_leaked_closer
 
-_LAST_CLOSER = re.compile(r"</([\w:.-]++)\s*+>")
-_CONTENT_OPENER = re.compile(r"<content(?![\w:.-])", re.IGNORECASE)
 _ATTRIBUTES = r"""\s(?:[^<>"']++|"[^"\n]*+"|'[^'\n]*+')*+"""
-_LINES_THAT_PROVE_A_RESTART = 3
+_ATTRIBUTE = re.compile(
+    r"""(?<![\w:.-])[\w:.-]++(?:\s*+=\s*+(?:"[^"\n]*+"?|'[^'\n]*+'?)|=[^\s>]++)"""
+)
+_NOT_IN_A_TAG = re.compile(r"[(){};=]|\n[^\w\n]*+\w")
+_ANGLE = r"(?:\\?<|&lt;|&#60;|\\u003c|＜)[ \t]*+"
 _LONGEST_TAG = 2000
+_MOST_CLOSERS = 8
 
 
 class Endings:
     """The checks that depend on what a dialect calls its two main tags."""
 
     def __init__(self, artifact: str, action: str) -> None:
+        self._names = (artifact.lower(), action.lower())
         # The action's name with one letter changed, dropped or added.
-        slips = [
-            (action[:n], action[n + gone :]) for n in range(len(action) + 1) for gone in (0, 1)
-        ]
-        self._slip = re.compile(
-            f"(?!{re.escape(action)}$)(?:"
-            + "|".join(f"{re.escape(before)}.?{re.escape(after)}" for before, after in slips)
-            + ")",
-            re.IGNORECASE,
+        slip = "|".join(
+            f"{re.escape(action[:n])}.?{re.escape(action[n + gone :])}"
+            for n in range(len(action) + 1)
+            for gone in (0, 1)
         )
-        self._opener = re.compile(rf"<{re.escape(action)}(?=\s++[\w-]++\s*+=)", re.IGNORECASE)
-        self._closer = re.compile(rf"</{re.escape(action)}", re.IGNORECASE)
-        self._file_opener = re.compile(
-            rf"<{re.escape(action)}(?=\s[^<>]*filePath\s*+=){_ATTRIBUTES}>[ \t]*+\r?\n",
-            re.IGNORECASE,
+        artifact, action = re.escape(artifact), re.escape(action)
+        broken = (
+            rf"{_ANGLE}(?:{action}\b|{artifact}\s++[\w-]++\s*+=|(?:{slip}|action)\s++type\s*+=)"
+            rf"|(?:{_ANGLE}|\[)?[a-z][\w:-]*+[ \t]++type=\S{{1,20}}+[ \t]++filePath="
         )
-        self._artifact_opener = re.compile(
-            rf"<{re.escape(artifact)}{_ATTRIBUTES}>\s*+\Z", re.IGNORECASE
+        self._slip = _compile(f"(?!{action}$)(?:{slip})")
+        self._opener = _compile(rf"<\s*+{action}(?=\s++[\w-]++\s*+=)")
+        self._whole_opener = _compile(rf"<\s*+{action}{_ATTRIBUTES}>")
+        self._closer = _compile(rf"</\s*+(?:{action}|{artifact})")
+        self._tag = _compile(rf"</?(?:{action}|{artifact})")
+        self._broken = _compile(rf"(?<![\w:-])(?:{broken})")
+        self._broken_line = _compile(rf"(?m)^[ \t]*+(?:{broken})")
+        self._escaped_closer = _compile(rf"(?:&lt;|\\u003c)\\?/{action}")
+        self._last_artifact = _compile(rf"<{artifact}{_ATTRIBUTES}>\s*+\Z")
+        self._next_openers = _compile(
+            rf"(?=<(?:{artifact}|{action})\s)(?P<artifact><{artifact}{_ATTRIBUTES}>\s*+)?"
+            rf"(?P<action><{action}{_ATTRIBUTES}>)?"
         )
 
-    def without_wrong_closer(self, body: str, slips: bool) -> str | None:
-        """Return the body before a closer that was meant as the action's, if it ends in one."""
-        name, rest = _last_closer(body)
-        if not name:
-            return None
-        if name == "file":
-            name, rest = _last_closer(rest)
-        elif slips and self._slip.fullmatch(name):
-            return self.without_wrong_closer(rest, False) or rest
-        return rest if name == "content" and not _CONTENT_OPENER.search(rest) else None
+    def without_wrong_closer(self, body: str, kind: Kind) -> str | None:
+        """Return the body before the closers that were meant as the action's, if it ends in any."""
+        rest = body
+        for _ in range(_MOST_CLOSERS):
+            closer = last_closer(rest)
+            if closer is not None and self._slip.fullmatch(closer[1]):
+                rest = rest[: closer.start()]
+            elif (inner := without_leaked_closer(rest, kind, False)) is not None:
+                rest = inner
+            else:
+                break
+        return None if rest is body else rest
 
-    def holds_opener(self, body: str) -> bool:
-        return self._opener.search(body) is not None
+    def holds_opener(self, text: str) -> bool:
+        return self._opener.search(text) is not None
 
-    def ran_into_next(self, body: str) -> bool:
+    def holds_closer(self, text: str) -> bool:
+        return self._closer.search(text) is not None
+
+    def holds_tag(self, text: str) -> bool:
+        return self._tag.search(text) is not None
+
+    def next_openers(self, text: str) -> re.Match[str] | None:
+        """Find an artifact's opener, an action's, or the one and then the other."""
+        return self._next_openers.search(text)
+
+    def broken_opener(self, text: str, starts_line: bool) -> int:
+        """Return where text seems to have an opener that could not be read, or -1."""
+        found = (self._broken_line if starts_line else self._broken).search(text)
+        return found.start() if found else -1
+
+    def is_escaped(self, prose: str) -> bool:
+        """Say whether prose holds a whole action with its angle brackets escaped."""
+        closer = self._escaped_closer.search(prose)
+        return closer is not None and open_quote(prose[: closer.start()]) != "`"
+
+    def ends_in_tag(self, text: str) -> bool:
+        """Say whether a text stops part of the way through an opener."""
+        before, angle, tag = text[-_LONGEST_TAG:].rpartition("<")
+        if not angle or ">" in tag or open_quote(before) == "`":
+            return False
+        name, *attributes = tag.lower().split(None, 1) or [""]
+        if attributes:
+            return name in self._names and "\n\n" not in tag.rstrip()
+        is_telling = len(name) > 2 or not before.rpartition("\n")[2].strip()
+        return is_telling and any(each.startswith(name) for each in self._names)
+
+    def ran_into_next(self, body: str, kind: Kind) -> bool:
         """Say whether the closer that ended a body was really a later action's.
 
-        The parser takes an opener in mid-line for a mention. It is not one if it is the last
-        thing on its line and names a file, or if it follows a wrong closer.
+        The parser takes any opener in mid-line for a mention.
         """
-        if "<" not in body or not self.holds_opener(body):
+        starts = [opener.start() for opener in self._opener.finditer(body)]
+        if not starts or self._closer.search(body, starts[-1]):
             return False
-        openers = [opener.start() for opener in self._opener.finditer(body)]
-        if self._closer.search(body, openers[-1]):
-            return False
-        start = openers[-1]
-        if self._file_opener.match(body, start, start + _LONGEST_TAG):
+        before = body[: starts[-1]]
+        if self.without_wrong_closer(before, kind) is not None:
             return True
-        return self.without_wrong_closer(body[:start], True) is not None
+        opener = self._whole_opener.match(body, len(before), len(before) + _LONGEST_TAG)
+        return opener is not None and not is_mention(before, body[opener.end() :])
 
     def without_artifact_opener(self, body: str) -> str:
         """Drop the artifact's opener that a model wrote again in mid-line, to go on."""
-        opener = self._artifact_opener.search(body, max(0, len(body) - _LONGEST_TAG))
+        opener = self._last_artifact.search(body, max(0, len(body) - _LONGEST_TAG))
         return body[: opener.start()] if opener else body
 
 
-def _last_closer(body: str) -> tuple[str, str]:
-    end = solid_end(body)
-    start = body.rfind("</") if end and body[end - 1] == ">" else -1
-    closer = _LAST_CLOSER.fullmatch(body, start, end) if start >= 0 else None
-    return (closer[1].lower(), body[:start]) if closer else ("", body)
+endings_of = lru_cache(maxsize=16)(Endings)
 
 
-class Continued:
-    """A body that was cut off, and the further bodies that the model wrote for the same path."""
+def _compile(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
-    sure: bool  # Each joint so far has been checked.
-    _head: str  # The first whole lines.
-    _lines: list[str]
-    _cut_line: list[str]
 
-    def __init__(self, body: str) -> None:
-        self._restart(body)
+def is_mention(before: str, after: str) -> bool:
+    """Judge an opener in mid-line by the text round it: is it in a string, or in a sentence?"""
+    line = after.partition("\n")[0]
+    quote = open_quote(before)
+    if quote and not open_quote(quote + line):
+        return True
+    is_a_word = not before[-1:].isalnum() and re.match(r" \S|[.,;:)](?!\w)", line) is not None
+    return is_a_word or (not after.strip() and before.endswith(" "))
 
-    def text(self) -> str:
-        return "".join(self._lines + self._cut_line)
 
-    def resume(self, body: str) -> None:
-        fresh = without_blank_lead(body)
-        if self._head and fresh.startswith(self._head):
-            self._restart(body)
-        elif self._repeats_cut_line(fresh):
-            self._cut_line, self._cut_size = [], 0
-            self._append(fresh)
-        else:
-            self.sure = False
-            self._append(body)
-
-    def _repeats_cut_line(self, fresh: str) -> bool:
-        cut_line = "".join(self._cut_line) if self._cut_size <= len(fresh) else ""
-        return bool(cut_line.strip(BLANKS)) and fresh.startswith(cut_line)
-
-    def _restart(self, body: str) -> None:
-        self.sure = True
-        self._head = ""
-        self._head_lines = 0
-        self._lines = []
-        self._cut_line = []
-        self._cut_size = 0
-        self._append(body)
-
-    def _append(self, text: str) -> None:
-        whole, newline, cut = text.rpartition("\n")
-        if newline:
-            lines = "".join(self._cut_line) + whole + newline
-            self._lines.append(lines)
-            self._cut_line, self._cut_size = [], 0
-            wanted = _LINES_THAT_PROVE_A_RESTART - self._head_lines
-            head = (lines if self._head else without_blank_lead(lines)).split("\n", wanted)[:-1]
-            if head:
-                self._head += "\n".join(head) + "\n"
-                self._head_lines += len(head)
-        self._cut_line.append(cut)
-        self._cut_size += len(cut)
+def took_in_body(opener: str) -> bool:
+    """Say whether an opener lacks its `>`, so that it ran on to one in the body."""
+    return _NOT_IN_A_TAG.search(_ATTRIBUTE.sub("", opener)) is not None

@@ -7,8 +7,6 @@ from typing import Any
 from tagfeed._core.attributes import attribute
 from tagfeed._errors import TagfeedError
 
-COMMAND_TYPES = ("shell", "start")
-
 
 class ActionError(TagfeedError):
     """An action was refused or did not work. Its message becomes the result's reason."""
@@ -25,7 +23,10 @@ class Artifact:
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """One action. Unless it is `complete`, its content is as it came, and must not be used."""
+    """One action. Unless it is `complete`, its content is as it came, and must not be used.
+
+    `reason` then says why not.
+    """
 
     type: str
     path: str | None
@@ -34,6 +35,7 @@ class Action:
     artifact: Artifact = field(default_factory=lambda: Artifact("", ""))
     complete: bool = True
     repairs: tuple[str, ...] = ()
+    reason: str = ""
 
     def attr(self, name: str) -> str | None:
         """Return an attribute, whatever the letter case of its name."""
@@ -75,6 +77,16 @@ class QuickActionData:
 
     message_id: str
     action: QuickAction
+
+
+@dataclass(frozen=True, slots=True)
+class NoticeData:
+    """What `on_notice` receives: a `Notice`'s fields, and the message that it is about."""
+
+    message_id: str
+    code: str
+    message: str
+    offset: int
 
 
 class ActionStreamData:

@@ -231,7 +231,7 @@ class Reply:
         if self._stopped:
             job.settle("skipped", STOPPED, "stopped")
         elif not action.complete:
-            job.settle("failed", "incomplete: the reply does not hold all of it", "incomplete")
+            job.settle("failed", f"incomplete: {action.reason}", "incomplete")
         elif not action.type:
             job.settle("failed", "the action has no type")
         elif kind is None:

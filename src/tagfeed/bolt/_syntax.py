@@ -1,0 +1,119 @@
+"""The little that the reader knows of file formats: their kinds, and whether a text looks whole."""
+
+import re
+from typing import Literal, TypeAlias
+
+# "text" is prose and data, in which any character may be meant. "script" has `#` for comments, and
+# "code" has C's comments and brackets.
+Kind: TypeAlias = Literal[
+    "markdown", "text", "markup", "xml", "yaml", "python", "script", "code", "other"
+]
+
+_SUFFIXES: dict[Kind, str] = {
+    "markdown": "md markdown mdx mdc",
+    "text": "txt text rst adoc org tex csv tsv tab dat log out snap golden patch diff po ent dtd "
+    "f for cob cbl asm s",
+    "markup": "html htm svg vue svelte astro php ejs erb hbs mustache njk jinja j2 liquid twig tpl "
+    "tmpl jsp cshtml razor",
+    "xml": "xml xhtml xsl xslt xsd rss atom plist xaml csproj config resx",
+    "yaml": "yml yaml",
+    "python": "py pyi",
+    "script": "sh bash zsh rb pl r toml tf ex exs",
+    "code": "js jsx mjs cjs ts tsx mts cts json jsonc css scss less c h cc cpp hpp cs java kt go "
+    "rs swift dart scala sql prisma graphql",
+}
+_KINDS: dict[str, Kind] = {
+    suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
+}
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+# A long string or comment that is never closed runs to the end, so no text is searched twice.
+_HASH_LITERALS = re.compile(
+    r'(?s:"""(?:.*?"""|(.*))|' + r"'''(?:.*?'''|(.*)))|\\.|" + _STRING + r"|(?<!\S)#.*"
+)
+_C_LITERALS = re.compile(
+    r"(?s:/\*(?:.*?\*/|(.*))|`(?:(?:[^`\\]|\\.)*+`|(.*)))|\\.|(?<!:)//.*|" + _STRING
+)
+# After a letter, a quote is an apostrophe or an inch, unless that letter is a string's prefix.
+_QUOTED = re.compile(rf"(?:(?<!\w)|(?<=\b[rbfu])|(?<=\b[rbf]{{2}}))(?:{_STRING}|`[^`]*+`|([\"'`]))")
+_LONGEST_LINE = 2000
+_BRACKETS = ("()", "[]", "{}")
+_FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
+_OPEN_END = re.compile(r"(?:[,=\\&|(\[{<]|=>|\s[-+*?.])\Z")
+_LAST_STATEMENT = re.compile(r"\s*+(?:export default|module\.exports =|export =) [\w$.]++")
+_BARE_NAME = re.compile(r"\s*+(?!(?:pass|return|break|continue|raise)\b)[\w.]++")
+_FIRST_ELEMENT = re.compile(r"<([A-Za-z][\w:.-]*+)[^<>]*+(?<!/)>")
+_VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
+
+
+def kind_of(path: str | None) -> Kind:
+    return _KINDS.get((path or "").rpartition(".")[2].lower(), "other")
+
+
+def literals(kind: Kind) -> re.Pattern[str]:
+    """Return a pattern for strings and comments. It fills a group if one is never closed."""
+    return _C_LITERALS if kind in ("code", "other", "markup", "xml") else _HASH_LITERALS
+
+
+def fences(text: str) -> list[re.Match[str]]:
+    """Return the lines that are fences. Their groups are the marks and the language."""
+    return list(_FENCE.finditer(text))
+
+
+def in_fence(text: str) -> bool:
+    """Say whether a text ends inside a fenced block."""
+    marks = ""
+    for fence in fences(text):
+        if not marks:
+            marks = fence[1]
+        elif fence[1].startswith(marks) and not fence[2].strip():
+            marks = ""
+    return bool(marks)
+
+
+def in_literal(text: str, kind: Kind) -> bool:
+    """Say whether a text ends inside a fence, or a string or comment of several lines."""
+    if kind in ("markdown", "text", "yaml"):
+        return in_fence(text)
+    if text.lstrip().startswith("```"):  # Half of a fence round the body.
+        return False
+    parts = literals(kind).split(text)
+    return len(parts) > 1 and (parts[-2] is not None or parts[-3] is not None)
+
+
+def open_quote(text: str) -> str:
+    """Return the quote that the last line of a text leaves open, if any."""
+    line = text[max(text.rfind("\n") + 1, len(text) - _LONGEST_LINE) :]
+    return next((token[1] for token in _QUOTED.finditer(line) if token[1]), "")
+
+
+def _leaves_open(text: str, kind: Kind) -> bool:
+    """Say whether a text ends inside a fence, a string, a comment, a bracket or an element."""
+    if kind in ("markdown", "text", "yaml"):
+        return in_fence(text)
+    if kind in ("markup", "xml"):
+        names = (tag[1] for tag in _FIRST_ELEMENT.finditer(text) if tag[1].lower() not in _VOID)
+        root = next(names, None)
+        unclosed = root is not None and f"</{root}" not in text
+        return unclosed or text.rfind("<") > text.rfind(">")
+    code = " ".join(literals(kind).split(text)[::3])
+    if in_literal(text, kind) or open_quote(code):
+        return True
+    return any(code.count(pair[0]) > code.count(pair[1]) for pair in _BRACKETS)
+
+
+def looks_whole(text: str, kind: Kind) -> bool:
+    """Say whether a text ends as a whole file or command of its kind would."""
+    text = text.rstrip()
+    if not text or _leaves_open(text, kind):
+        return False
+    line = text.rpartition("\n")[2]
+    if kind in ("markdown", "text"):
+        return kind == "text" or not line.endswith((",", ":"))
+    if kind in ("markup", "xml"):
+        return line[-1] in ">};"
+    code = " ".join(part or "''" for part in literals(kind).split(line)[::3]).rstrip()
+    if _OPEN_END.search(code[-2:]) or code.endswith(":"):
+        return kind == "yaml" and code.endswith(":")
+    if kind == "code" and (code[-1:].isalnum() or code.endswith(".")):
+        return line.lstrip().startswith(("#", "--")) or _LAST_STATEMENT.fullmatch(code) is not None
+    return kind != "python" or _BARE_NAME.fullmatch(code) is None

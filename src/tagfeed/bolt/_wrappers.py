@@ -1,0 +1,158 @@
+"""Finds what a model wrapped a body in, or let slip into it from another protocol.
+
+Each function returns the body without one such thing, or None if there is no evidence of one.
+"""
+
+import re
+
+from tagfeed.bolt._syntax import Kind, fences, in_fence
+
+_BLANKS = " \t\n\r\f\v"
+# The elements in which other protocols carry a file or a command.
+_FOREIGN = frozenset(
+    """
+    content contents file file_text filecontent file_content parameter param invoke function
+    function_call function_calls tool_call tool_use arg_value write_to_file write_file artifact
+    action antartifact command
+    """.split()
+)
+_CLOSER = re.compile(r"</((?:\w++:)?([\w.-]++))\s*+>")
+_OPENER = re.compile(r"<((?:\w++:)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>")
+_FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`\n]*+)(?=\n)")
+
+
+def _start(text: str) -> int:
+    return len(text) - len(text.lstrip(_BLANKS))
+
+
+def _end(text: str) -> int:
+    return len(text.rstrip(_BLANKS))
+
+
+def _starts_line(text: str, offset: int) -> bool:
+    return not text[text.rfind("\n", 0, offset) + 1 : offset].strip(" \t")
+
+
+def last_closer(text: str) -> re.Match[str] | None:
+    """Match the closing tag that ends a text. Its groups are the name with and without a prefix."""
+    end = _end(text)
+    start = text.rfind("</") if end and text[end - 1] == ">" else -1
+    return _CLOSER.fullmatch(text, start, end) if start >= 0 else None
+
+
+def _has_no_tags(kind: Kind) -> bool:
+    return kind in ("code", "python", "script", "yaml")
+
+
+def without_cdata(text: str, kind: Kind) -> str | None:
+    start, end = _start(text), _end(text)
+    if not text.startswith("<![CDATA[", start):
+        return None
+    closer = text.find("]]>")
+    if closer < 0:
+        return None if kind == "text" else text[start + len("<![CDATA[") :]
+    return text[start + len("<![CDATA[") : closer] if closer == end - len("]]>") else None
+
+
+def without_element(text: str, kind: Kind) -> str | None:
+    """Unwrap a body that is one foreign element, or begins one and never closes it."""
+    opener = _OPENER.match(text, _start(text))
+    if opener is None:
+        return None
+    name = opener[2].lower()
+    if kind == "xml":
+        is_wrapper = text.startswith("<?xml", opener.end() + _start(text[opener.end() :]))
+    elif kind in ("text", "other"):
+        is_wrapper = name in ("content", "parameter")
+    else:
+        is_wrapper = name in _FOREIGN or (name == "code" and _has_no_tags(kind))
+    if not is_wrapper:
+        return None
+    first = text.find(f"</{opener[1]}>")
+    if first < 0:
+        return text[opener.end() :] if kind != "text" else None
+    closer = last_closer(text)
+    is_whole = closer is not None and closer[1] == opener[1]
+    if is_whole and (_has_no_tags(kind) or first == text.rfind("</")):
+        return text[opener.end() : text.rfind("</")]
+    return None
+
+
+def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
+    """Drop a last closing tag that closes nothing. A template may close what another opened."""
+    closer = last_closer(text)
+    if closer is None:
+        return None
+    start = closer.start()
+    alone = _starts_line(text, start)
+    if diff:
+        leaked = closer[2].lower() in _FOREIGN and start > 0 and text[start - 1] == "\n"
+    elif closer[2].lower() in _FOREIGN:
+        leaked = alone or text[start - 1] not in _BLANKS  # After a blank, it is being talked of.
+    else:
+        leaked = alone and kind in ("code", "python")
+    if not leaked:
+        return None
+    name = re.escape(closer[1])
+    opened = len(re.findall(rf"<{name}(?![\w:.-])", text))
+    return text[:start] if opened < len(re.findall(rf"</{name}\s*+>", text)) else None
+
+
+def starts_with_fence(text: str) -> bool:
+    return _FENCE.match(text, _start(text)) is not None
+
+
+def fenced(text: str) -> str | None:
+    """Return what lies between a fence on the first line and one like it on the last."""
+    opener = _FENCE.match(text, _start(text))
+    if opener is None:
+        return None
+    end = start = _end(text)
+    mark = text[opener.start()]
+    while start > opener.end() and text[start - 1] == mark:
+        start -= 1
+    if end - start < len(opener[1]):
+        return None
+    return text[opener.end() : start]
+
+
+def without_fence(text: str, kind: Kind, diff: bool) -> str | None:
+    """Drop a fence round a body, or either half of one."""
+    opener = _FENCE.match(text, _start(text))
+    if opener is None:
+        return None if kind in ("markdown", "text") else _without_last_fence(text, diff)
+    marks, language = opener[1], opener[2].strip().lower()
+    inner = fenced(text)
+    if inner is None:
+        rest = text[opener.end() :]
+        if kind == "markdown":
+            is_half = language in ("md", "markdown", "mdx") and not in_fence(rest)
+        else:
+            is_half = (kind != "text" or language != "") and not _closes(rest, marks)
+        return rest if is_half else None
+    if kind == "markdown":
+        # A page may be one block of code, but not one of Markdown, nor a block of blocks.
+        holds_blocks = language == "" and "```" in inner
+        if not holds_blocks and language not in ("md", "markdown", "mdx"):
+            return None
+    return None if marks in inner and _closes(inner, marks) else inner
+
+
+def _closes(text: str, marks: str) -> bool:
+    """Say whether a text ends the block that it is in. One that names a language is nested."""
+    depth = 0
+    for fence in fences(text):
+        if fence[1].startswith(marks):
+            depth += 1 if fence[2].strip() else -1
+            if depth < 0:
+                return True
+    return False
+
+
+def _without_last_fence(text: str, diff: bool) -> str | None:
+    start = _end(text) - len("```")
+    if start <= 0 or not text.startswith("```", start) or not _starts_line(text, start):
+        return None
+    if diff:
+        return text[:start] if text[start - 1] == "\n" else None
+    return text[:start] if len(fences(text)) % 2 else None
