@@ -3,7 +3,7 @@
 import math
 from itertools import groupby, pairwise
 
-from tagfeed.tokui._charts.data import Chart
+from tagfeed.tokui._charts.data import TONES, Chart
 from tagfeed.tokui._charts.figures import Scale
 from tagfeed.tokui._charts.parts import (
     Mark,
@@ -37,7 +37,7 @@ def bars(chart: Chart) -> str:
     width = min(slot * 0.8 / abreast, 14)
     colours = chart.colours(len(series))
     if chart.kind == "waterfall" and not chart.get("c"):
-        colours = ["var(--green)", "var(--red)"]
+        colours = [TONES["success"], TONES["danger"]]
     svg: list[str] = []
     values: list[Value] = []
     for number, (one, colour) in enumerate(zip(series, colours, strict=True)):

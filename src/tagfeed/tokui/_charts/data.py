@@ -17,7 +17,11 @@ RECORDS = {
     "boxplot": ("Min", "Q1", "Median", "Q3", "Max"),
     "candlestick": ("Open", "High", "Low", "Close"),
 }
-_PALETTE = ["#4f7df3", "#27b189", "#f0a63c", "#a071ea", "#ec6b7d", "#46b6dc", "#a3b83a", "#b3805a"]
+_PALETTE = """
+    #4f7df3 #27b189 #f0a63c #a071ea #ec6b7d #46b6dc #a3b83a #b3805a #d354b5 #8592a6 #e8d24a #17798a
+    #e0622b #f3b0cf #7040b8 #9fe0c0
+""".split()
+TONES = {"success": "#27b189", "warning": "#f0a63c", "danger": "#e5535f", "error": "#e5535f"}
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
 _GOLDEN = 0.618034  # Turning by this much never comes back to a hue.
 
@@ -42,7 +46,8 @@ class Chart:
         labels = [str(each.attrs.get("l", "")) for each in self.nodes if each.tag == "pt"]
         self.labels = items(self.get("l")) or (labels if any(labels) else [])
         if self.kind in RECORDS:
-            self.rows = list(map(items, self.listed("d", ";", "pt")))
+            records = self.listed("d", ";", "pt")
+            self.rows = [items(record) for each in records for record in each.split("|")]
         elif self.kind == "heatmap" or self.get("rows"):
             self.rows = list(
                 map(items, self.listed("rows" if self.get("rows") else "d", "|", "hrow"))

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from itertools import pairwise, zip_longest
 
-from tagfeed.tokui._charts.data import Chart, items
+from tagfeed.tokui._charts.data import TONES, Chart, items
 from tagfeed.tokui._charts.figures import Scale, number, percent
 from tagfeed.tokui._charts.parts import axis, legend, note, pixels, series_legend, tip, with_unit
 from tagfeed.tokui._charts.table import folded
@@ -13,12 +13,6 @@ from tagfeed.tokui._element import escape
 _MOST_RINGS = 6
 _MOST_SPOKES, _MOST_NAMED = 36, 12
 _LONGEST_NAME = 100  # In pixels. Beside longer names the web would be too small.
-_TONES = {
-    "success": "var(--green)",
-    "warning": "var(--amber)",
-    "danger": "var(--red)",
-    "error": "var(--red)",
-}
 
 
 def _arc(radius: float, width: float, start: float, turn: float, colour: str, title: str) -> str:
@@ -31,7 +25,7 @@ def _arc(radius: float, width: float, start: float, turn: float, colour: str, ti
 
 
 def _centre(text: str, width: int, y: int) -> str:
-    size = min(20, 11 * width / max(pixels(text), 1))
+    size = min(17, 11 * width / max(pixels(text), 1))
     return (
         f'<text class="tf-big" y="{y + size / 3:.1f}" font-size="{size:.1f}">{escape(text)}</text>'
     )
@@ -134,10 +128,10 @@ def gauge(chart: Chart) -> str:
 
     zones = sorted((number(text, scale.low), text) for text in items(chart.get("zones")))
     bands = list(pairwise([(scale.low, low), *zones, (scale.high, high)])) if zones else []
-    tones = [_TONES[tone] for tone in ("success", "warning", "danger")]
+    tones = [TONES[tone] for tone in ("success", "warning", "danger")]
     if chart.get("zc") or len(bands) > len(tones):
         tones = chart.colours(len(bands), "zc")
-    colour = _TONES.get(chart.get("status")) or chart.colours(1)[0]
+    colour = TONES.get(chart.get("status")) or chart.colours(1)[0]
     if zones:
         colour = tones[bisect_right([start for start, _ in zones], value)]
     svg = [_arc(40, 10, -sweep / 2, sweep, "var(--line)", "")]

@@ -64,7 +64,7 @@ def funnel(chart: Chart) -> str:
         corners = f"{50 - top:.2f},0 {50 + top:.2f},0 {50 + foot:.2f},36 {50 - foot:.2f},36"
         shape = f'<polygon points="{corners}" style="--c:{colour}"/>'
         figures = [chart.rows[0][place], percent(sizes[place], sizes[0])]
-        rows.append(_row(chart.label(place), shape, 36, figures, " · "))
+        rows.append(_row(chart.label(place), shape, 36, figures, "<br>"))
     return f'<div class="tf-bars tf-funnel">{"".join(rows)}</div>'
 
 

@@ -6,6 +6,8 @@ from itertools import zip_longest
 from tagfeed.tokui._charts.data import RECORDS, Chart, items
 from tagfeed.tokui._element import escape
 
+_ABREAST = 6
+
 Rows = list[list[str]]
 Table = tuple[Sequence[str], Rows]
 
@@ -24,7 +26,9 @@ def _html(head: Sequence[str], rows: Rows) -> str:
     if not rows:
         return ""
     names = "".join(f"<th>{escape(name)}</th>" for name in head[: max(map(len, rows))])
-    body = "".join(f"<tr><td>{'</td><td>'.join(map(escape, row))}</td></tr>" for row in rows)
+    width = min(max(map(len, rows)), _ABREAST)
+    cells = ["</td><td>".join(map(escape, row + [""] * (width - len(row)))) for row in rows]
+    body = f"<tr><td>{'</td></tr><tr><td>'.join(cells)}</td></tr>"
     top = f"<thead><tr>{names}</tr></thead>" if any(head) else ""
     return f'<div class="tf-table"><table>{top}<tbody>{body}</tbody></table></div>'
 
@@ -42,8 +46,9 @@ def _main(chart: Chart) -> Table:
         return _labelled(chart, [(is_point and chart.get(key)) or name for key, name in fields])
     if chart.kind == "heatmap" or chart.get("rows"):
         return _labelled(chart, items(chart.get("cols")))
-    if chart.is_ragged or (chart.kind == "histogram" and chart.rows):  # Its labels name bins.
-        return (), [row for row in (chart.labels, *chart.rows) if row]
+    if chart.is_ragged or chart.kind == "histogram":  # Its labels name bins, not values.
+        lists = (chart.labels, *chart.rows)
+        return (), [row[at : at + _ABREAST] for row in lists for at in range(0, len(row), _ABREAST)]
     names = chart.names or [chart.get("yl")]
     if not chart.labels:
         return names, list(map(list, zip_longest(*chart.rows, fillvalue="")))
