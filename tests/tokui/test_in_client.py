@@ -68,7 +68,9 @@ class Client:
 @pytest.fixture(scope="module")
 def tokuis(checkout):
     for browser in launched():
-        yield Client(browser.new_page(), checkout)
+        page = browser.new_page()
+        yield Client(page, checkout)
+        page.close()
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def read(
             if _go_on(scan, vocabulary, tag, key, attrs, sink):
                 continue
         if has_key:
-            if scan.colon >= 0 and _has_value(scan):
+            if scan.colon >= 0 and _has_value(scan) and (start < 0 or not tag.row):
                 message = f"{scan.slice(scan.word_start, scan.colon)}: is kept as text: quote it"
                 sink.notice("unquoted-colon", message, scan.at)
         elif scan.word >= 0 and (not tag.prose or (start < 0 and len(attrs) > 0)):

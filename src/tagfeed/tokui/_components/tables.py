@@ -138,7 +138,8 @@ def body(e: Element) -> Html:
 def row(e: Element) -> Html:
     section = e.parent if e.is_held() else None
     e.state = _Rows({}) if section is None else section.state
-    cells = _with_leading_span(list(map(read, split(e.content))), e.number("cs", 1, 1, 999))
+    written = split(e.content or e.raw("tx"))
+    cells = _with_leading_span(list(map(read, written)), e.number("cs", 1, 1, 999))
     number, places = e.state.place(e, cells)
     if section is not None and section.tag == "thead" and not section.content:
         return _header_row(cells, places, e.state.columns)
