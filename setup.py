@@ -20,6 +20,8 @@ from setuptools.errors import BaseError, CCompilerError
 MODE = os.environ.get("TAGFEED_BUILD", "")
 SHARED = "tagfeed._cython"  # Cython's own support code, once for all the modules.
 C_FILES = Path("build/c")
+# The twins' loops gain from vectors. The rest would only take longer to compile.
+HOT = [] if sys.platform == "win32" or "-O" in os.environ.get("CFLAGS", "") else ["-O3"]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -44,7 +46,9 @@ def extensions() -> list[Extension]:
                 c_file.unlink()
         sources = [declarations.with_suffix(suffix) for suffix in (".pyx", ".py")]
         name = ".".join(declarations.with_suffix("").parts[1:])
-        modules += [Extension(name, [path.as_posix()]) for path in sources if path.exists()][:1]
+        if source := next(filter(Path.exists, sources), None):
+            flags = HOT if source.suffix == ".pyx" else []
+            modules.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
     return cythonize(
         modules,
         build_dir=str(C_FILES),

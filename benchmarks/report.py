@@ -45,7 +45,7 @@ def chart(seconds):
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {height}" '
         f'font-family="sans-serif" font-size="13">',
         f'<rect width="820" height="{height}" fill="#fff"/>',
-        '<text x="420" y="24" font-weight="bold">Times as fast, for a caller that reads each event</text>',
+        '<text x="420" y="24" font-weight="bold">Times as fast, with each event read</text>',
     ]
     for index, (row, ratio) in enumerate(rows):
         y = 40 + 24 * index

@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """The life of one stream: argument checks, bytes, failure and the end."""
 
 from typing import Any
