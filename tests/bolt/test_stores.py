@@ -8,7 +8,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import ROOT, action, artifact, pieces
+from support import ROOT, action, artifact, cases, pieces
 
 from tagfeed import bolt
 
@@ -47,6 +47,20 @@ def delete(path, extra=""):
 
 def rename(path, to):
     return f'<boltAction type="rename" filePath="{path}" to="{to}"></boltAction>\n'
+
+
+@cases("apply")
+def test_a_case_gives_its_files_in_any_chunks_and_can_be_undone(case, tmp_path):
+    for path, text in case["before"].items():
+        bolt.FolderStore(tmp_path).write(path, text.encode())
+    right = [(case["after"], case["ok"])] + [(case["before"], False)] * case.get("may_refuse", 0)
+    for size in (1, 2, 3, 7, 10_000):
+        store = bolt.FolderStore(tmp_path) if size == 1 else bolt.MemoryStore(case["before"])
+        workspace = bolt.Workspace(store)
+        *_, done = workspace.stream(pieces(case["reply"], size))
+        assert (files(store), done["ok"]) in right
+        workspace.undo()
+        assert files(store) == case["before"]
 
 
 def test_replies_are_applied_and_undone_one_by_one(connect):

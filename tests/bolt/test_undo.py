@@ -34,6 +34,7 @@ def test_bytes_and_folders_are_as_they_were(tmp_path):
     before = tree(tmp_path)
     delete = '<boltAction type="delete" filePath="logo"/>'
     made = [action("x", path=path) for path in ("empty/a", "new/deep/a", "new/b")]
+    made += [action("x", path="logo/brief"), delete.replace("logo", "logo/brief")]
     assert set(apply(tmp_path, action("one"), action("two"), delete, *made)) == {"complete"}
     undo(tmp_path)
     assert tree(tmp_path) == before

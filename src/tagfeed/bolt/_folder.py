@@ -80,13 +80,8 @@ class FolderStore:
         finally:
             draft.unlink(missing_ok=True)
 
-    def delete(self, path: str, was: Stat = NO_STAT) -> None:
-        """Remove a file, and the folders that were made for it, if they are empty."""
-        target = self._locate(path)
-        target.unlink()
-        with suppress(OSError):
-            for folder in target.relative_to(self.folder).parents[:-1][: was.missing_folders]:
-                (self.folder / folder).rmdir()
+    def delete(self, path: str) -> None:
+        self._locate(path).unlink()
 
     def paths(self) -> list[str]:
         """Return the project's own files: no links, and nothing in a dependency folder."""
@@ -118,6 +113,14 @@ class FolderStore:
         if found.mode is not None and not (found.mode & 0o222 and os.access(target, os.W_OK)):
             raise ActionError("refused: the file is read-only")
         return found
+
+    def tidy(self, path: str, was: Stat) -> None:
+        """Remove the folders that were made for a file, if they are empty."""
+        for folder in (
+            self._locate(path).relative_to(self.folder).parents[:-1][: was.missing_folders]
+        ):
+            with suppress(OSError):
+                (self.folder / folder).rmdir()
 
     def _locate(self, path: str) -> Path:
         spelt = self.folder / path

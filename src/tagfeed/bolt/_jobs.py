@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,8 +39,14 @@ class Result:
     url: str = ""  # Where its server listens.
     changed: tuple[str, ...] = ()  # The paths that it wrote or deleted.
 
+    def copy(self) -> "Result":
+        return Result(*_FIELDS(self))
+
     def add_body(self, text: str) -> None:
         self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
+
+
+_FIELDS = attrgetter(*(each.name for each in fields(Result)))
 
 
 @dataclass(frozen=True, slots=True)

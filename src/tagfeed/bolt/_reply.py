@@ -3,7 +3,6 @@
 import threading
 from collections import deque
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import dataclass, replace
 
 from tagfeed._errors import past_limit
@@ -73,10 +72,12 @@ class Reply:
         self._last_command = 0
 
     def take(self, step: _steps.Step) -> None:
-        self.raise_error()
+        if self.error is not None:
+            raise self.error
+        if isinstance(step, _steps.Body):  # Most steps are, and `match` is slow.
+            self._add_body(step.text)
+            return
         match step:
-            case _steps.Body(text=text):
-                self._add_body(text)
             case _steps.Prose(text=text):
                 self._send({"type": "text", "text": text})
             case _steps.Reasoning(text=text, markup=False):
@@ -156,7 +157,7 @@ class Reply:
 
     def _send(self, update: Update, changed: Result | None = None) -> None:
         if changed is not None and self._listener is not None:
-            self._listener.tell(self, copy(changed))
+            self._listener.tell(self, changed.copy())
         if self._streaming:
             self.channel.put(update)
 
@@ -189,10 +190,11 @@ class Reply:
         self._size += len(text)
         if self._size > self._rules.max_total:
             raise past_limit("max_total", self._rules.max_total, "the reply's actions are too long")
-        result = self.results[-1]
         if self._listener is not None:
-            result.add_body(text)
-        self._send({"type": "body", "index": result.index, "text": text}, result)
+            self.results[-1].add_body(text)
+            self._listener.tell(self, self.results[-1].copy())
+        if self._streaming:
+            self.channel.put({"type": "body", "index": len(self.results) - 1, "text": text})
 
     def _submit(self, action: Action) -> None:
         job = self._jobs[-1]

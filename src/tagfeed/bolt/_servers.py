@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_PACKAGES = r"(?:npm|pnpm|yarn|bun)(?: (?:--prefix|--cwd|--dir|--filter|-C|-w) \S+| -\S+)*"
+_PACKAGES = r"(?:npm|pnpm|yarn|bun)(?: (?:--prefix|--cwd|--dir|--filter|-C|-w) \S+| -\S+)*+"
 _LAUNCHER = r"(?:npx|bunx|(?:pnpm|yarn)(?: exec| dlx)?|(?:uv|poetry) run|bundle exec)(?: -\S+)*"
 _PROGRAMS = (
     rf"{_PACKAGES}(?: run)? (?:dev|start|serve|preview|develop|watch|storybook)"
@@ -34,7 +34,7 @@ _MEANT_TO_END = re.compile(r"test|spec\b|e2e|build|install|lint|check|cypress|pl
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 _HOST = r"(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
-_URL = re.compile(rf"(https?)://{_HOST}((?::\d+)?(?:/[^\s)\"'<>]*+)?)(?=[\s)\"'>,]|\.\s)")
+_URL = re.compile(rf"(https?)://{_HOST}((?::\d+)?(?:/[^\s)\"'<>]{{0,200}}+)?)(?=[\s)\"'>,]|\.\s)")
 _PORT = re.compile(
     rf"(?i)(?:listening|running|serving|started)\b.{{0,30}}?(?:port:? |{_HOST}:| :)(\d{{2,5}})\D"
 )

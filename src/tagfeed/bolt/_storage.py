@@ -35,7 +35,11 @@ class Storage:
         with _FINDING_A_LOCK:
             key = self.disk.folder if self.disk else id(self._store)
             lock = _LOCKS.setdefault(key, threading.RLock())
-        with lock, ExitStack() as held:
+        # Its holder may be waiting for the loop, so the loop must not wait long for it.
+        if not lock.acquire(timeout=1 if self._bridge.on_loop else -1):
+            raise TypeError("the store is busy: an async handler must use asyncio.to_thread")
+        with ExitStack() as held:
+            held.callback(lock.release)
             if self.planned is None and hasattr(self._store, "lock"):
                 held.enter_context(self._bridge.entered(self._store.lock(), _STORE))
             yield
@@ -59,11 +63,16 @@ class Storage:
         """Write a file, or with None, delete it."""
         if self.planned is not None:
             self.planned[self.resolve(path)] = data
-            return
-        extra = () if stat == NO_STAT or self.disk is None else (stat,)
-        store = self._store
-        done = store.delete(path, *extra) if data is None else store.write(path, data, *extra)
-        self._bridge.result(done, _STORE)
+        elif data is None:
+            self._bridge.result(self._store.delete(path), _STORE)
+        elif self.disk and stat.mode is not None:
+            self.disk.write(path, data, stat)
+        else:
+            self._bridge.result(self._store.write(path, data), _STORE)
+
+    def tidy(self, path: str, was: Stat) -> None:
+        if self.disk and self.planned is None and was.missing_folders:
+            self.disk.tidy(path, was)
 
     def resolve(self, path: str) -> str:
         return self.disk.resolve(path) if self.disk else path

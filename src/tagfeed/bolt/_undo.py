@@ -87,7 +87,7 @@ class Recorder:
 
 def undo(storage: Storage, force: bool) -> list[str]:
     """Take back the last reply that changed files, and return their paths."""
-    if storage.read(_INDEX) is None:
+    if not _load_index(storage):
         return []
     with storage.lock():
         replies = _load_index(storage)
@@ -125,8 +125,15 @@ def _restore(storage: Storage, changes: list[_Change], force: bool) -> list[str]
         for change in wanted:
             if now[change.path] is not None:
                 storage.inspect(change.path, change.before is None)
-        for change in reversed(wanted):
-            storage.put(change.path, None if change.before is None else change.old, change.stat)
+        # What was made goes first, as it may stand where an old file was.
+        for change in wanted:
+            if change.before is None:
+                storage.put(change.path, None)
+        for change in reversed(changes):
+            storage.tidy(change.path, change.stat)
+        for change in wanted:
+            if change.before is not None:
+                storage.put(change.path, change.old, change.stat)
     except ActionError as refusal:
         raise UndoError(f"{change.path} cannot be put back ({refusal})") from None
     return sorted(change.path for change in wanted)
@@ -168,7 +175,10 @@ def _forget(storage: Storage, replies: dict[str, int], reply: str) -> None:
 
 def _load_index(storage: Storage) -> dict[str, int]:
     """Return each reply's id, with the bytes of the old files that are kept for it."""
-    data = storage.read(_INDEX)
+    try:
+        data = storage.read(_INDEX)
+    except PermissionError:
+        raise _unreadable("belongs to another user") from None
     if data is None:
         return {}
     try:
