@@ -3,6 +3,7 @@
 import os
 import shutil
 from html.parser import HTMLParser
+from urllib.parse import urljoin
 
 import pytest
 
@@ -20,6 +21,10 @@ CHILDREN = {
     "ul": {"li"},
     "ol": {"li"},
 }
+
+
+def is_own(url):
+    return urljoin(HOME, url).startswith("http://app.test/")
 
 
 class Strict(HTMLParser):
@@ -44,7 +49,7 @@ class Strict(HTMLParser):
         for name, value in attrs:
             assert not name.startswith(("on", "hx-")) and name not in ("srcset", "formaction")
             assert name != "href" or not value.lower().startswith(("javas", "data"))
-            assert name not in ("src", "poster", "action") or "evil.test" not in value
+            assert name not in ("src", "poster", "action") or is_own(value)
             assert name != "style" or "url" not in value
         self.attrs += attrs
         if tag not in VOID:

@@ -51,7 +51,8 @@ def test_a_form_posts_every_field_to_its_own_page(visit):
         ('[btn tx:Go clk:"a?b" data-x:"1&2"]', "a?b", {}, {"x": "1&2"}),
         ("[btn tx:Go form:f sub:b][form id:f sub:a][input id:q val:1][/form]", "b", {"q": "1"}, {}),
         ("[form][input id:q val:1][btn tx:Go v:primary][/form]", "", {"q": "1"}, {}),
-        ("[form sub:a][btn tx:Go][/form]", "", {}, {"value": "Go"}),
+        ("[form sub:a][btn tx:Go][/form]", "a", {}, {"value": "Go"}),
+        ("[form sub:a][btn tx:Go][btn tx:Save v:primary][/form]", "", {}, {"value": "Go"}),
         ("[table][tr a,btn:Go clk:open data-id:7][/table]", "open", {}, {"id": "7"}),
         ("[suggestions clk:ask][suggestion tt:Go]", "ask", {}, {"value": "Go"}),
         ('[quick-reply items:"Stay,Go" on:"select:say"]', "say", {}, {"value": "Go"}),
@@ -60,6 +61,12 @@ def test_a_form_posts_every_field_to_its_own_page(visit):
 def test_a_button_posts(visit, text, handler, fields, data):
     visit.show(text, fields={"csrf": "secret"})
     assert press(visit, "Go") == tokui.Post(handler, fields | {"csrf": "secret"}, data)
+
+
+def test_enter_does_not_press_a_cancel_button(visit):
+    page = visit.show("[form][input n:q][btn tx:Cancel clk:cancel][btn tx:Save sub:save][/form]")
+    request = visit.posted(lambda: page.press("[name=q]", "Enter"))
+    assert tokui.read_post(request.post_data) == tokui.Post("save", {"q": ""}, {})
 
 
 def test_a_tool_call_can_be_approved(visit):

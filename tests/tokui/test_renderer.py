@@ -203,6 +203,7 @@ WORD_KEYS = """
     action result error pass fail skip total count hash author branch additions deletions badge
     shortcut pre suf unit tt2 tags model alt f ok-text cancel-text month page
 """.split()
+SAID = ("value", "placeholder", "alt", "title")
 FIGURES = ("stat", "kpi", "progress", "latency", "rate", "thumb", "slider", "numinput")
 
 
@@ -228,9 +229,9 @@ def test_no_word_of_a_real_document_is_lost():
         # What a directive replaces is meant to go, so each document is tried without them.
         text = re.sub(r"\[(upd|del) [^]]*]", "", document["input"])
         page = Strict(tokui.render(text))
-        said = [value for name, value in page.attrs if name in ("value", "placeholder", "alt")]
+        said = [value for name, value in page.attrs if name in SAID]
         lost += lost_words(parse(text, TOKUI), " ".join([page.text, *said]))
-    assert lost == []
+    assert not lost, lost
 
 
 @given(st.dictionaries(st.from_regex("[a-z]{1,8}", fullmatch=True), st.integers(), max_size=6))
@@ -257,6 +258,17 @@ def test_an_element_renders_source_in_the_renderings_dialect():
     dialect = TOKUI.extend(leaves=["mine"], containers=["mine2"])
     html = tokui.render("[mine]", dialect=dialect, components={"mine": mine, "mine2": inner})
     assert html == "<i>a</i>"
+
+
+def test_an_element_at_the_top_level_has_no_parent():
+    where = tokui.Component(lambda e: "top" if e.parent is None else e.parent.tag)
+    assert Strict(tokui.render("[hr][card][hr]", components={"hr": where})).text == "topcard"
+
+
+def test_a_renderer_goes_on_after_its_end():
+    renderer = tokui.HtmlRenderer()
+    for _ in range(2):
+        assert renderer.feed(Parser(TOKUI).feed("[card]")) + renderer.end() == tokui.render("[card]")
 
 
 def test_an_element_is_an_ordinary_object():

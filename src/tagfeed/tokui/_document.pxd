@@ -19,7 +19,8 @@ cdef class Document(Sink):
     cdef Element top, after_return, collecting
     cdef str name
     cdef list stack
-    cdef Offset serial, copied, max_content
+    cdef public Offset serial
+    cdef Offset copied, max_content
     cdef bint is_cut, has_news
     cdef dict named, owners, late
     cdef set doomed

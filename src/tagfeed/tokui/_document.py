@@ -1,5 +1,6 @@
 """The tree of a reply in its latest state, with `upd`, `del` and `ins` carried out."""
 
+from collections import deque
 from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
@@ -11,7 +12,7 @@ from tagfeed._errors import TagfeedError, past_limit
 from tagfeed._events import Attrs, Event, Leaf, Node, Notice, Reason
 from tagfeed.tokui._element import Element, new_element
 from tagfeed.tokui._painter import MAX_LEVEL, Painter, is_whole
-from tagfeed.tokui._settings import Settings, spelt_for_id
+from tagfeed.tokui._settings import Settings, address
 from tagfeed.tokui._updates import removes, update
 from tagfeed.tokui._walk import walk
 
@@ -47,7 +48,7 @@ class Document(Sink):
         self.after_return: Element | None = None  # A text that ended in a carriage return.
         self.collecting: Element | None = None  # The outermost open `whole` element.
         self.collecting_from = 0
-        self.named: dict[str, list[Element]] = {}  # By id. The first that is not gone counts.
+        self.named: dict[str, deque[Element]] = {}  # By id. The first that is not gone counts.
         self.doomed: set[Element] = set()  # Deleted while open, so they go when they close.
         self.moving: dict[Element, tuple[str, Element]] = {}  # Each open `ins`, and its place.
         self.openers: dict[str, int] = {}  # For a dialog's id, the first button that opens it.
@@ -168,10 +169,10 @@ class Document(Sink):
     def id(self, name: str) -> str:
         return self.settings.id(name) if self.owner is None else f"{self.name}-{name}"
 
-    def link_to(self, name: str) -> str:
-        """Return the id on the page of the element that the model names, now or later."""
+    def link(self, name: str) -> str:
+        """Return the id on the page for an address, by which one element refers to another."""
         self.main.has_links = True
-        return self.settings.id("id-" + spelt_for_id(name))
+        return self.settings.id(name)
 
     def render_inside(self, owner: Element, source: str | Iterable[Node | str]) -> str:
         if isinstance(source, str):
@@ -217,13 +218,13 @@ class Document(Sink):
         if len(element.attrs) > 0 and (name := element._raw("id")):
             if self.owner is None:
                 is_taken = self._find(name) is not None
-                element._address = str(self.serial) if is_taken else "id-" + spelt_for_id(name)
-            self.named.setdefault(name, []).append(element)
+                element._address = str(self.serial) if is_taken else address(name)
+            self.named.setdefault(name, deque()).append(element)
 
     def _find(self, name: str) -> Element | None:
         elements = self.named.get(name)
         while elements and elements[0]._gone:
-            del elements[0]
+            elements.popleft()
         return elements[0] if elements else None
 
     def _direct(self, directive: Element) -> None:
@@ -233,9 +234,10 @@ class Document(Sink):
         names = [directive.raw("id")]
         if self._find(names[0]) is None:
             names = list(dict.fromkeys(name.strip() for name in names[0].split(",")))
-        self.copied += (len(names) - 1) * len(str(attrs))
-        if self.copied > self.max_content:
-            raise past_limit("max_content", self.max_content, "[upd] copies too much")
+        if len(names) > 1:
+            self.copied += (len(names) - 1) * len(str(attrs))
+            if self.copied > self.max_content:
+                raise past_limit("max_content", self.max_content, "[upd] copies too much")
         self.before_change()
         for name in names:
             self._update(name, attrs if directive.tag == "upd" else _HIDE)
@@ -270,7 +272,7 @@ class Document(Sink):
             if target is not None:
                 if place == "into" and target.is_leaf and target.tag not in ("card", "callout"):
                     place = "after"
-                ins.parent, ins._depth = None, target._depth - (place != "into")
+                ins._parent, ins._depth = None, target._depth - (place != "into")
                 self.moving[ins] = (place, target)
                 return True
         return False
@@ -279,7 +281,7 @@ class Document(Sink):
         place, target = self.moving.pop(ins)
         if target._gone:
             place, target = "into", self.top
-        parent = target if place == "into" else target.parent
+        parent = target if place == "into" else target._parent
         assert parent is not None
         self.before_change()
         previous = {"after": target, "before": target._previous, "into": target._last}[place]
@@ -299,7 +301,7 @@ class Document(Sink):
 
 def _link(element: Element, parent: Element, previous: Element | None) -> None:
     following = parent._first if previous is None else previous._next
-    element.parent, element._previous, element._next = parent, previous, following
+    element._parent, element._previous, element._next = parent, previous, following
     if previous is None:
         parent._first = element
     else:

@@ -10,11 +10,12 @@ cdef class Element:
     cdef object __weakref__
     cdef public str tag, content, _address
     cdef public dict attrs, _holds
-    cdef public Element parent, _first, _last, _previous, _next, _seen
+    cdef public Element _parent, _first, _last, _previous, _next, _seen, _swept
     cdef public object children, state, _document
     cdef public tuple _others, _wrapper
     cdef public Py_ssize_t _serial, _depth, _turn, _mark, _index, _level, _count, _names
     cdef public bint is_leaf, _open, _gone, _whole, _has_id, _appends, _trims, _ordered
+    cdef public bint _is_updated
 
     cdef _setup(self, str tag, dict attrs, str content, Element parent)
     cdef _reset(self)

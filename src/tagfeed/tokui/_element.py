@@ -38,7 +38,7 @@ class Element:
         self.tag = tag  # Empty for a piece of text, which components never see.
         self.attrs = attrs
         self.content = content
-        self.parent = parent
+        self._parent = parent
         self.is_leaf = False
         self.children: list[Node | str] | tuple[()] = ()  # Filled only for a `whole` component.
         self.state: Any = None  # For a container to leave something for its children.
@@ -51,7 +51,8 @@ class Element:
         self._serial = self._depth = 0
         self._turn = 0  # How many updates have set what a visitor can also set.
         self._address = ""  # The end of its id on the page, if the model gave it an id.
-        self._open = self._gone = False
+        self._open = self._gone = self._is_updated = False
+        self._swept: Element | None = None  # Its last child when its words were last replaced.
         # The painter's.
         self._mark = UNDRAWN  # How much had been written when its turn came.
         self._index = self._level = 0
@@ -71,10 +72,16 @@ class Element:
         self._ordered = False  # How a child is drawn has depended on the children before it.
 
     @property
+    def parent(self) -> "Element | None":
+        """The element that it is in, or None at the top level."""
+        parent = self._parent
+        return parent if parent is None or parent.tag or parent._parent is not None else None
+
+    @property
     def index(self) -> int:
         """How many elements its parent has before it."""
-        if self.parent is not None:
-            self.parent._ordered = True
+        if self._parent is not None:
+            self._parent._ordered = True
         return self._index
 
     @property
@@ -144,9 +151,9 @@ class Element:
 
     def inside(self, *tags: str) -> "Element | None":
         """Return the nearest element round it that has one of these tags."""
-        outer = self.parent
+        outer = self._parent
         while outer is not None and outer.tag not in tags:
-            outer = outer.parent
+            outer = outer._parent
         return outer
 
     def only_holds(self, tags: tuple[str, ...], start: str, end: str) -> None:
@@ -159,7 +166,7 @@ class Element:
 
     def is_held(self) -> bool:
         """Say whether its parent named it in `only_holds` or `groups`."""
-        parent = self.parent
+        parent = self._parent
         return parent is not None and parent._holds is not None and self.tag in parent._holds
 
     def trim_start(self) -> None:

@@ -26,8 +26,8 @@ class Fragments(Shown):
 
     def updated(self, element: Element) -> None:
         block = on_page(element)
-        while block is not None and block.parent is not self.root:
-            block = block.parent
+        while block is not None and block._parent is not self.root:
+            block = block._parent
         if block is not None:
             self.stale_from = min(self.stale_from, block._mark)
 
@@ -57,12 +57,11 @@ class Fragments(Shown):
         first = len(painter.out)
         while root._seen is not None and root._seen._mark >= stale_from:
             block = root._seen
-            if block.tag:
-                first = min(first, block._mark)
-            elif block._mark != UNDRAWN:
-                block._gone = True  # CSS cannot hide bare text, so it stays where it is.
+            if block._mark != UNDRAWN:
+                first, root._count = block._mark, block._index
+                # CSS cannot hide bare text, so that stays where it is.
+                block._gone = block._gone or not block.tag
             root._seen, self.spent = block._previous, self.spent + 1
-        root._count = _elements_up_to(root._seen) if root._ordered else 0
         self.first_prefix = self.first_prefix or self.id("")
         self.rewrites += 1
         self.settings.prefix = f"{self.first_prefix}r{self.rewrites}"
@@ -70,11 +69,3 @@ class Fragments(Shown):
         painter.out.append(_HIDE.format(id=self.id("rule"), count=count))
         painter.draw()
         self.spent += _COST_OF_A_RULE + sum(map(len, painter.out[first:]))
-
-
-def _elements_up_to(element: Element | None) -> int:
-    count = 0
-    while element is not None:
-        count += bool(element.tag) and not element._gone
-        element = element._previous
-    return count

@@ -73,7 +73,7 @@ class Painter:
 
     def place(self, element: Element, parent: Element) -> None:
         """Begin the next child of `parent`."""
-        element._mark = len(self.out)
+        element._mark, element._index = len(self.out), parent._count
         if element._gone:
             return
         text = element.content
@@ -83,7 +83,6 @@ class Painter:
         if parent._holds is not None:
             self._wrap(parent, parent._holds.get(element.tag, parent._others))
         if element.tag:
-            element._index = parent._count
             parent._count += 1
             self.start(element)
         else:

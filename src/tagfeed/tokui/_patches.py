@@ -89,19 +89,20 @@ class Patches(Shown):
 
     def removed(self, element: Element) -> None:
         if self._stands_alone(element):
-            assert element.parent is not None
-            element.parent._count -= 1
+            assert element._parent is not None
+            element._parent._count -= 1
             self._send("delete", self.id(element._address))
-        elif on_page(element) is not None and element.parent is not None:
-            self.updated(element.parent)
+        elif on_page(element) is not None and element._parent is not None:
+            self.updated(element._parent)
 
     def inserted(self, elements: list[Element], place: str, target: Element) -> None:
-        parent = elements[0].parent
+        parent = elements[0]._parent
         assert parent is not None
         is_ahead = place == "into" or (place == "after" and target is parent._seen)
         if self.is_stale or on_page(target) is None or (is_ahead and parent in self.painter.stack):
             return
-        if self._stands_alone(target) and (place != "into" or parent._appends):
+        has_room = not _is_ordered(parent) and (place != "into" or parent._appends)
+        if has_room and self._stands_alone(target):
             painter = Painter(self.components)
             for element in elements:
                 painter.place(element, parent)
@@ -113,7 +114,7 @@ class Patches(Shown):
 
     def _stands_alone(self, element: Element) -> bool:
         """Say whether a patch can find an element, and change it with no effect on its siblings."""
-        parent = element.parent
+        parent = element._parent
         is_there = element._has_id and element._mark != UNDRAWN and not self.is_stale
         return is_there and parent is not None and not _is_ordered(parent)
 
@@ -148,8 +149,8 @@ class Patches(Shown):
         self.is_stale = self.is_stale or not self.may_redraw()
         if self.is_stale:
             return
-        while element.parent is not None and not self._stands_alone(element):
-            element = element.parent
+        while element._parent is not None and not self._stands_alone(element):
+            element = element._parent
         main, is_open = self.painter, element in self.painter.stack
         level = element._level
         if element is self.root:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 BUTTON = "_handler"  # The field in which a button sends its handler and its data.
-FORM = "_form"  # The field with a form's own handler, for a post that no button made.
+# The field with a form's own handler, and again with that of each button that submits it. A page
+# is sent before its later buttons are known, so only the server can tell which was meant.
+FORM = "_form"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,9 @@ def read_post(body: bytes | str | Iterable[tuple[str, str]]) -> Post:
     values: dict[str, list[str]] = {}
     for name, value in parse_qsl(body, keep_blank_values=True) if isinstance(body, str) else body:
         values.setdefault(name, []).append(value)
-    form = values.pop(FORM, [""])
-    handler, _, data = values.pop(BUTTON, form)[0].partition("?")
+    form, *submitters = values.pop(FORM, None) or [""]
+    handler, _, data = values.pop(BUTTON, submitters or [form])[0].partition("?")
+    if not submitters:
+        handler = handler or form  # With no other button to submit it, a plain one does.
     fields = {name: each if len(each) > 1 else each[0] for name, each in values.items()}
     return Post(unquote(handler), fields, dict(parse_qsl(data, keep_blank_values=True)))

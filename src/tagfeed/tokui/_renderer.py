@@ -60,7 +60,8 @@ class HtmlRenderer:
     """Turns a parser's events into the HTML that `fragments` yields. It takes the same options."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        self._document = Fragments(Settings(**options))
+        self._settings = Settings(**options)
+        self._document = Fragments(self._settings)
         self._lock = RLock()
 
     def feed(self, events: Iterable[Event], /) -> str:
@@ -72,5 +73,7 @@ class HtmlRenderer:
     def end(self) -> str:
         """Return the rest: the closing tags, and any update or note that was still to come."""
         with self._lock:
-            self._document.end()
-            return "".join(self._document.show())
+            ended, self._document = self._document, Fragments(self._settings)
+            ended.end()
+            self._document.serial = ended.serial  # More may follow, with names of its own.
+            return "".join(ended.show())

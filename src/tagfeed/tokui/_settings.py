@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from hashlib import sha256
 from secrets import token_hex
 from typing import TypedDict
 
@@ -14,11 +15,19 @@ from tagfeed.tokui._hosts import Hosts
 from tagfeed.tokui._registry import REGISTERED, Component
 
 MAX_CONTENT = 4 * 1_048_576
+_LONGEST_ID = 63
 _NO_HOSTS = Hosts()
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9-]")
 
 
-def spelt_for_id(name: str) -> str:
+def address(name: str) -> str:
+    """Return the end of the id on the page for an id of the model's. It is always short."""
+    if len(name) > _LONGEST_ID:
+        name = sha256(name.encode(errors="surrogatepass")).hexdigest()
+    return "id-" + _plain(name)
+
+
+def _plain(name: str) -> str:
     """Spell any name, one to one, in characters that need no escape in HTML or in a selector."""
     return _NOT_PLAIN.sub(_spelt, name)
 
@@ -64,7 +73,7 @@ class Settings:
         self.hosts = Hosts(hosts) if hosts else _NO_HOSTS
         self.action = action
         self.fields = {name: str(value) for name, value in fields.items()} if fields else {}
-        self.prefix = spelt_for_id(prefix) if prefix else ""
+        self.prefix = _plain(prefix) if prefix else ""
         self.on_notice = on_notice
         self.max_buffer = max_buffer
         self.max_depth = max_depth

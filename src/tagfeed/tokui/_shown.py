@@ -27,5 +27,5 @@ def on_page(element: Element) -> Element | None:
     """Return the element that must be drawn again for a change in this one to show, if any."""
     drawn: Element | None = element
     while drawn is not None and drawn._mark == UNDRAWN:
-        drawn = drawn.parent
+        drawn = drawn._parent
     return drawn if drawn is element or (drawn is not None and drawn._whole) else None

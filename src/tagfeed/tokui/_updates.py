@@ -41,20 +41,23 @@ def update(element: Element, attrs: Attrs) -> list[Element]:
     changes = dict(attrs)
     if "v" in changes and element.tag in _VALUE_KEYS:
         changes[_VALUE_KEYS[element.tag]] = changes.pop("v")
-        changes.pop("act" if changes.get("act") == "activate" else "", None)
     if changes.get("act") in ("open", "close", "toggle"):
         act = changes.pop("act")
         opens = not element.has("open") if act == "toggle" else act == "open"
         changes["open"] = True if opens else "false"
-    outdated = {_OTHER_WAY.get(key) for key in changes}
-    kept = {key: value for key, value in element.attrs.items() if key not in outdated}
-    element.attrs = kept | changes
+    if not element._is_updated:  # Its first attributes may be the caller's own.
+        element.attrs, element._is_updated = dict(element.attrs), True
+    for key in changes.keys() & _OTHER_WAY.keys():
+        element.attrs.pop(_OTHER_WAY[key], None)
+    element.attrs.update(changes)
     element._turn += not _VISITORS_TOO.isdisjoint(changes)
-    if "tx" not in changes:
+    if "tx" in changes:
+        element.content = ""
+    if "tx" not in changes or element.tag in _TX_IS_A_LABEL:
         return []
-    element.content = ""
     replaced = []
-    child = None if element.tag in _TX_IS_A_LABEL else element._first
+    child = element._first if element._swept is None else element._swept._next
+    element._swept = element._last
     while child is not None:
         if not child._gone and (not child.tag or element.tag in _TX_IS_THE_BODY):
             replaced.append(child)

@@ -4,6 +4,7 @@ from tagfeed._events import Node
 from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._posts import BUTTON, FORM, button_value
 from tagfeed.tokui._registry import Html, component
+from tagfeed.tokui._settings import address
 
 DIALOGS = ("dialog", "drawer")
 LONGEST_NAME = 200  # Children repeat their parent's name and handler.
@@ -27,14 +28,14 @@ def hidden(name: str, value: str) -> str:
     return f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
 
 
-def form_start(e: Element, css: str, handler: str = "") -> str:
+def form_start(e: Element, css: str, handler: str | None = None) -> str:
     """Open a form that posts where the host says, with the host's own fields."""
     settings = e._document.settings
     action, fields = settings.action, settings.fields
     if action is None and settings.hosts.lists(e.raw("act")):
         action, fields = e.raw("act"), {}  # A token of the host's is not for another host.
     html = "".join([hidden(name, value) for name, value in fields.items()])
-    html += hidden(FORM, button_value(handler, {})) if handler else ""
+    html += "" if handler is None else hidden(FORM, button_value(handler, {}))
     target = "" if action is None else f' action="{escape(action)}"'
     return f'<form class="{css}" method="post"{target}>{html}'
 
@@ -57,10 +58,11 @@ def posting(
     if form is None and not owner:
         return f'{form_start(e, "tf-post")}<button class="{css}" {rest}</form>'
     if submits:
-        return f'<button class="{css}"{owner} {rest}'
+        mark = "" if owner else hidden(FORM, button_value(handler, {}))
+        return f'{mark}<button class="{css}"{owner} {rest}'
     # Enter presses a form's first button, which must not be one such as Cancel or Delete.
-    first = f'<input type="submit" hidden{owner}{" disabled" * (not handler_of(form))}>'
-    return f'{first}<button class="{css}"{owner} formnovalidate {rest}'
+    first = f'<input type="submit" hidden{owner}>'
+    return f'{first}<button class="{css}"{owner}{" formnovalidate" * bool(handler)} {rest}'
 
 
 def choice(e: Element, label: str, css: str, value: str) -> str:
@@ -72,13 +74,13 @@ def _form_named(e: Element) -> str:
     name, form = e.raw("form"), e.inside("form")
     if not name or (form is not None and form.raw("id") == name):
         return ""
-    return f' form="{e._document.link_to(name)}"'
+    return f' form="{e._document.link(address(name))}"'
 
 
 def dialog_id(dialog: Element) -> str:
     """Return the id of the <dialog> of a dialog or a drawer."""
-    if dialog._address.startswith("id-"):
-        return f"{dialog._document.link_to(dialog.raw('id'))}_dialog"
+    if dialog._address:
+        return f"{dialog._document.link(dialog._address)}_dialog"
     return str(dialog._document.id(f"{dialog._serial}-dialog"))
 
 
@@ -111,7 +113,7 @@ def button(e: Element) -> Html:
     if "reset" in e.attrs or e.raw("t") == "reset":
         does = f'type="reset"{_form_named(e)}'
     elif handler in _OPENERS and target:
-        commands = f"{e._document.link_to(target)}_dialog"
+        commands = f"{e._document.link(address(target))}_dialog"
         does = f'type="button" command="show-modal" commandfor="{commands}"'
     elif submits and (form is not None or "form" in e.attrs) and handler != "closeDialog":
         return posting(e, label, css, handler or handler_of(form), {}, submits=True)

@@ -43,6 +43,8 @@ _TEXTS = {
     "ml": "maxlength",
     "maxlen": "maxlength",
     "pat": "pattern",
+    "msg": "title",  # A browser adds it to its own complaint.
+    "err": "title",
 }
 _FLAGS = {"req": "required", "dis": "disabled", "ro": "readonly", "chk": "checked"}
 _RADIOS = ("radio", "segmented")
@@ -85,7 +87,7 @@ def form(e: Element) -> Html:
     if e.inside("form") is not None:  # HTML has no nested forms.
         return f'<div class="tf-form">{words}', "</div>"
     if "id" in e.attrs:
-        e._document.link_to(e.raw("id"))  # A button may name it later.
+        e._document.link(e._address)  # A button may name it later.
     return form_start(e, "tf-form", handler_of(e)) + words, "</form>"
 
 
