@@ -72,6 +72,13 @@ def test_every_component_shows_its_words(name):
     assert "WORDS" in Strict(tokui.render(f"[{name} WORDS]")).text
 
 
+@pytest.mark.parametrize("name", sorted(REGISTERED))
+def test_every_component_draws_anywhere(name):
+    tag = f"[{name} id:a items:a,b opt:a;b s:a.png rows:a,1 v:1 like approval]"
+    for start in ("", "[form]", "[dialog]", "[table]", "[ul]"):
+        Strict(tokui.render(start + tag))
+
+
 def test_a_card_is_sent_before_its_closer():
     renderer = tokui.HtmlRenderer()
     assert renderer.feed(Parser(TOKUI).feed("[card]Hi")) == '<section class="tf-card">Hi'

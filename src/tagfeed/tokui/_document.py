@@ -183,9 +183,11 @@ class Document(Sink):
         while owner._document.owner is not None:
             owner = owner._document.owner
         for name in inner.named:
-            self.main.owners.setdefault(name, owner)
+            first = self.main.owners.get(name)
+            if first is None or first._gone:
+                first = self.main.owners[name] = owner
             serial, attrs = self.main.late.get(name, (0, {}))
-            if serial > owner._serial:
+            if first is owner and serial > owner._serial:
                 inner._update(name, attrs)
         return inner.html()
 

@@ -120,7 +120,7 @@ def thumb(e: Element) -> Html:
 
 def _sharing(e: Element) -> Element:
     """Return an element with only the handler of this one, for many buttons to repeat."""
-    return Element(e.tag, {"clk": handler_of(e)}, "", e.parent)
+    return Element(e.tag, {"clk": handler_of(e)}, "", e)
 
 
 @component("cut-off")

@@ -234,4 +234,4 @@ def rate(e: Element) -> Html:
         score = f"{e.get('v') or 0}/{e.get('max') or most}"
         return f'<div class="tf-p">{e.part("l", "span", "label")} {stars} {score} {e.text}</div>'
     options = ";".join([f"{score}:{score} ★" for score in range(1, most + 1)])
-    return choices(Element(e.tag, {**e.attrs, "opt": options}, e.content, e.parent))
+    return choices(Element(e.tag, {**e.attrs, "opt": options}, e.content, e))

@@ -9,8 +9,17 @@ from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._registry import Html, component
 
 _DIFF_LINES = {"+": "tf-success", "-": "tf-danger", "@": "tf-info"}
-# Some of Pygments' patterns take more than linear time, so longer code or lines stay plain.
+# Some of Pygments' patterns take more than linear time. So longer code or lines stay plain, and
+# a model cannot choose among its hundreds of little-used lexers.
 _LONGEST_CODE, _LONGEST_LINE = 20_000, 1000
+_COMMON = frozenset(
+    """
+    bash c clojure console cpp csharp css dart diff docker elixir erlang go graphql haskell hcl html
+    http ini java javascript json jsx julia kotlin latex lua make markdown matlab mysql nginx
+    objective-c ocaml perl php postgresql powershell protobuf pycon python r ruby rust scala scss
+    solidity sql swift terraform toml tsx typescript vue xml yaml zig
+    """.split()
+)
 _COLOURS = {
     ("Keyword",): "keyword",
     ("Operator", "Word"): "keyword",
@@ -34,7 +43,8 @@ def _languages() -> frozenset[str]:
         from pygments.lexers import get_all_lexers
     except ImportError:
         return frozenset()
-    return frozenset(alias for lexer in get_all_lexers(plugins=False) for alias in lexer[1])
+    spellings = [lexer[1] for lexer in get_all_lexers(plugins=False)]
+    return frozenset(name for names in spellings if _COMMON.intersection(names) for name in names)
 
 
 @cache
