@@ -366,5 +366,7 @@ def test_directives_cannot_nest_or_copy_without_limit():
     )
     with pytest.raises(LimitError, match="max_depth"):
         tokui.render(deep)
+    cells = "[tr [badge id:b]]" * 50 + f"[upd id:b tx:{'x' * 1000}]"
+    assert tokui.render(cells, max_content=10_000).count("x" * 1000) <= 11
     with pytest.raises(LimitError, match="max_content"):
         tokui.render(f"[upd id:{','.join(map(str, range(3000)))} tx:{'x' * 3000}]")

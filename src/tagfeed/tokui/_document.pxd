@@ -40,6 +40,7 @@ cdef class Document(Sink):
     cdef _add(self, Element element)
     cdef Element _find(self, str name)
     cdef _direct(self, Element directive)
+    cdef _copy(self, dict attrs, Offset times)
     cdef _update(self, str name, dict attrs)
     cdef _remove(self, Element element)
     cdef bint _set_aside(self, Element ins) except -1

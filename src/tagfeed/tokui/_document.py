@@ -53,8 +53,8 @@ class Document(Sink):
         self.moving: dict[Element, tuple[str, Element]] = {}  # Each open `ins`, and its place.
         self.openers: dict[str, int] = {}  # For a dialog's id, the first button that opens it.
         self.has_links = False  # Something on the page refers to something else by its id.
-        # For the ids that only an inner document has: its owner, and the updates so far.
-        self.owners: dict[str, Element] = {}
+        # For the ids that only an inner document has: their owners, and the updates so far.
+        self.owners: dict[str, set[Element]] = {}
         self.late: dict[str, tuple[int, Attrs]] = {}
 
     def show(self) -> list[Any]:
@@ -183,11 +183,10 @@ class Document(Sink):
         while owner._document.owner is not None:
             owner = owner._document.owner
         for name in inner.named:
-            first = self.main.owners.get(name)
-            if first is None or first._gone:
-                first = self.main.owners[name] = owner
+            self.main.owners.setdefault(name, set()).add(owner)
             serial, attrs = self.main.late.get(name, (0, {}))
-            if first is owner and serial > owner._serial:
+            if serial > owner._serial:
+                self.main._copy(attrs, len(self.main.owners[name]) > 1)
                 inner._update(name, attrs)
         return inner.html()
 
@@ -236,13 +235,17 @@ class Document(Sink):
         names = [directive.raw("id")]
         if self._find(names[0]) is None:
             names = list(dict.fromkeys(name.strip() for name in names[0].split(",")))
-        if len(names) > 1:
-            self.copied += (len(names) - 1) * len(str(attrs))
-            if self.copied > self.max_content:
-                raise past_limit("max_content", self.max_content, "[upd] copies too much")
+        self._copy(attrs, len(names) - 1)
         self.before_change()
         for name in names:
             self._update(name, attrs if directive.tag == "upd" else _HIDE)
+
+    def _copy(self, attrs: Attrs, times: int) -> None:
+        """Count the further targets of one update, by which a short reply could fill any page."""
+        if times > 0:
+            self.copied += times * len(str(attrs))
+            if self.copied > self.max_content:
+                raise past_limit("max_content", self.max_content, "[upd] copies too much")
 
     def _update(self, name: str, attrs: Attrs) -> None:
         element = self._find(name)
@@ -250,8 +253,11 @@ class Document(Sink):
             merged = self.late.get(name, (0, {}))[1]
             merged.update(attrs)
             self.late[name] = (self.serial, merged)
-            if name in self.owners and not self.owners[name]._gone:
-                self.updated(self.owners[name])
+            owners = sorted(self.owners.get(name, ()), key=attrgetter("_serial"))
+            self._copy(attrs, len(owners) - 1)
+            for owner in owners:
+                if owner._serial and not owner._gone:
+                    self.updated(owner)
         elif removes(element, attrs):
             self._remove(element)
         else:
