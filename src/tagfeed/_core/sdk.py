@@ -19,6 +19,7 @@ _FINISHES = {
     for reason in reasons.split()
 }
 _SSE_FIELDS = ("data:", "event:", "id:", "retry:", ":")
+_SSE_STARTS = "deir:\ufeff\r\n"
 _SSE_DATA = re.compile(r"data: ?\{")
 _SSE_CHUNK = re.compile(r'data: ?\{.*"(?:choices|candidates|object|type)": ?["\[]')
 _SSE_REACH = 1024
@@ -158,6 +159,9 @@ class ChunkReader:
 
     def _refuse_sse(self, head: str, chunk: Any) -> None:
         is_text = isinstance(chunk, str)
+        if is_text and not head and chunk[:1] not in _SSE_STARTS:
+            self.head = None
+            return
         piece = chunk[:_SSE_REACH] if is_text else str(chunk[:_SSE_REACH], "utf-8", "ignore")
         head += piece
         start = head.lstrip("\ufeff\r\n")

@@ -10,35 +10,10 @@ from tagfeed.bolt._syntax import Kind, kind_of
 from tagfeed.bolt._types import is_command
 
 _MOST_WRAPPERS = 8
+_MAY_BE_INDENTED = ("text", "markdown", "yaml", "markup", "xml")  # From top to bottom.
 _MARGIN = re.compile(r"^[ \t]*+(?=[^\r\n])", re.MULTILINE)
 _CHANGE = re.compile(r"\n[-+]")  # As in a diff with no header.
 _UNINDENTED = re.compile(r"\n[^ \t\r\n]")
-
-
-def _is_blank(char: str) -> bool:
-    return char in " \t\n\r\f\v"  # Only a literal is compiled to a switch.
-
-
-def solid_start(text: str) -> int:
-    """Return where a text starts, blanks aside. Unlike `strip`, it copies nothing."""
-    start = 0
-    while start < len(text) and _is_blank(text[start]):
-        start += 1
-    return start
-
-
-def solid_end(text: str) -> int:
-    end = len(text)
-    while end and _is_blank(text[end - 1]):
-        end -= 1
-    return end
-
-
-def line_start(text: str, offset: int) -> int:
-    """Return the start of the line if only blanks come before `offset` on it, or else -1."""
-    while offset and text[offset - 1] in " \t":
-        offset -= 1
-    return offset if offset == 0 or text[offset - 1] == "\n" else -1
 
 
 def has_odd_quotes(text: str, is_python: bool) -> bool:
@@ -49,7 +24,10 @@ def has_odd_quotes(text: str, is_python: bool) -> bool:
         index -= 1
         singles += text[index] == "'"
         doubles += text[index] == '"'
-    if singles % 2 or doubles % 2 or ("`" in text and text.count("`") % 2):
+    ticks, index = 0, text.find("`")
+    while index >= 0:  # `count` looks at each character in turn, and `find` does not.
+        ticks, index = ticks + 1, text.find("`", index + 1)
+    if singles % 2 or doubles % 2 or ticks % 2:
         return True
     return is_python and (text.count('"""') + text.count("'''")) % 2 == 1
 
@@ -71,15 +49,15 @@ def clean(body: str, kind: str, path: str | None, attrs: Attrs, repairs: list[st
 
     Return None if the body is content mixed with something else.
     """
-    start, end = solid_start(body), solid_end(body)
+    start, end = _wrappers.solid_start(body), _wrappers.solid_end(body)
     if start >= end:
         return ""
     is_file = kind == "file" or kind == "patch" or (kind == "supabase" and path is not None)
     text = body
-    if body[start] in "<`~" or body[end - 1] in ">`":
+    if _wrappers.may_be_wrapped(body, start, end, path):
         syntax = _syntax_of(kind, path, is_file)
         text = _unwrapped(body, kind, path, attrs, syntax, repairs)
-        start = solid_start(text)
+        start = _wrappers.solid_start(text)
         if start == len(text):
             return ""
         if (
@@ -90,18 +68,18 @@ def clean(body: str, kind: str, path: str | None, attrs: Attrs, repairs: list[st
             return None
 
     indented = start > 0 and text[start - 1] != "\n"
-    if (indented or ("&" in text and (not is_file or "<" not in text))) and not (
-        is_file and holds_edit(text, kind, path, attrs)
-    ):
-        syntax = _syntax_of(kind, path, is_file)
+    escaped = "&" in text and _is_escaped(text, kind, path, is_file)
+    # An edit quotes a file, so its blanks and entities are that file's.
+    if (indented or escaped) and not (is_file and holds_edit(text, kind, path, attrs)):
         if indented:
+            syntax = _syntax_of(kind, path, is_file)
             text = _dedented(text, syntax, _has_indented_end(body), repairs)
-        if "&" in text and _is_escaped(text, kind, syntax, is_file):
+        if escaped:
             text = _entities.decoded(text)
             repairs.append("entities")
     if is_file:
         return _as_lines(text)
-    return text[solid_start(text) : solid_end(text)]
+    return text[_wrappers.solid_start(text) : _wrappers.solid_end(text)]
 
 
 def _syntax_of(kind: str, path: str | None, is_file: bool) -> Kind:
@@ -111,26 +89,27 @@ def _syntax_of(kind: str, path: str | None, is_file: bool) -> Kind:
 def _unwrapped(
     text: str, kind: str, path: str | None, attrs: Attrs, syntax: Kind, repairs: list[str]
 ) -> str:
-    is_patch_file = path is not None and path.endswith((".patch", ".diff"))
     for _ in range(_MOST_WRAPPERS):
-        start, end = solid_start(text), solid_end(text)
-        if start >= end or not (text[start] in "<`~" or text[end - 1] in ">`"):
+        start, end = _wrappers.solid_start(text), _wrappers.solid_end(text)
+        if start >= end or not _wrappers.may_be_wrapped(text, start, end, path):
             break
-        diff = is_patch_file or holds_edit(text, kind, path, attrs)
         inner, repair = None, "fence"
-        if (text[start] in "`~" or text[end - 1] == "`") and "fence" not in repairs:
-            inner = _wrappers.without_fence(text, syntax, diff)
+        if text[start] in "`~" and "fence" not in repairs:
+            inner = _wrappers.without_fence(text, syntax)
             if inner is None:  # An edit's own lines may be fences.
                 inner = _wrappers.fenced(text)
                 if inner is not None and not holds_edit(inner, kind, path, attrs):
                     inner = None
-        if inner is None and text[start] == "<":
+        elif text[start] == "<":
             inner, repair = _wrappers.without_cdata(text, syntax), "cdata"
             if inner is None:
                 repair = "command-element" if text.startswith("<command", start) else "wrapper"
                 inner = _wrappers.without_element(text, syntax)
         if inner is None:
+            diff = (path or "").endswith((".patch", ".diff")) or holds_edit(text, kind, path, attrs)
             inner, repair = _wrappers.without_leaked_closer(text, syntax, diff), "wrong-closer"
+            if inner is None and "fence" not in repairs:
+                inner, repair = _wrappers.without_last_fence(text, syntax, diff), "fence"
         if inner is None:
             break
         text = inner
@@ -140,19 +119,19 @@ def _unwrapped(
 
 
 def _has_indented_end(text: str) -> bool:
-    return 0 < line_start(text, len(text)) < len(text)
+    return 0 < _wrappers.line_start(text, len(text)) < len(text)
 
 
 def _dedented(text: str, syntax: Kind, closer_is_indented: bool, repairs: list[str]) -> str:
     """Remove a margin that belongs to the reply's layout, from a text whose first line has one."""
     result, has_lines = text, "\n" in text.strip()
-    may_be_meant = syntax in ("text", "markdown", "yaml") or (syntax == "other" and not has_lines)
+    may_be_meant = syntax in _MAY_BE_INDENTED or (syntax == "other" and not has_lines)
     if after_tag_line(text) and (closer_is_indented or not may_be_meant):
         margin = _margin(text)
         if margin.startswith(" ") and syntax == "text":  # Tabs after the spaces are data.
             margin = margin.partition("\t")[0]
         result = text.replace("\n" + margin, "\n") if margin else text
-    start = solid_start(result)
+    start = _wrappers.solid_start(result)
     # These work only in the first column.
     is_statement = syntax == "python" and result[start] != "#" and not _CHANGE.search(result)
     if is_statement or (result.startswith(("#!", "<?xml"), start) and syntax != "text"):
@@ -169,10 +148,10 @@ def _margin(text: str) -> str:
     return str(first[: next(differences, None)])
 
 
-def _is_escaped(text: str, kind: str, syntax: Kind, is_file: bool) -> bool:
+def _is_escaped(text: str, kind: str, path: str | None, is_file: bool) -> bool:
     if is_file:
-        return "<" not in text and _entities.file_is_escaped(text, syntax)
-    return syntax == "script" and ";" in text and _entities.command_is_escaped(text)
+        return "<" not in text and _entities.file_is_escaped(text, kind_of(path))
+    return ";" in text and is_command(kind) and _entities.command_is_escaped(text)
 
 
 def _as_lines(text: str) -> str:
@@ -180,7 +159,7 @@ def _as_lines(text: str) -> str:
     start = after_tag_line(text)
     while text[start] in "\r\n":
         start += 1
-    end = line_start(text, len(text))
+    end = _wrappers.line_start(text, len(text))
     if end < 0:
         end = len(text)
     while text[end - 1] in "\r\n":

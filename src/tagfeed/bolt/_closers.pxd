@@ -1,7 +1,7 @@
 cimport cython
 
 from tagfeed._core.buffer cimport Offset
-from tagfeed.bolt cimport _clean
+from tagfeed.bolt cimport _clean, _wrappers
 from tagfeed.bolt._sink cimport ActionSink
 
 cdef Py_ssize_t _LONGEST_GAP, _MOST_LOOKS

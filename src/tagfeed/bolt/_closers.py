@@ -5,7 +5,7 @@ from typing import Any
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_BUFFER
 from tagfeed._events import Attrs, Reason
-from tagfeed.bolt import _clean
+from tagfeed.bolt import _clean, _wrappers
 from tagfeed.bolt._doubt import Doubt, Verdict
 from tagfeed.bolt._sink import ActionSink
 from tagfeed.bolt._syntax import in_literal, open_quote
@@ -140,7 +140,7 @@ class ReplySink(ActionSink):
         if self.doubt is not None or self.draft is None:
             return False
         body, path = self.body(), self.draft.path
-        end = _clean.solid_end(body)
+        end = _wrappers.solid_end(body)
         if end and body[end - 1] == ":" and self.patient:
             return False
         if not _clean.has_odd_quotes(body, path is not None and path.endswith(".py")):
@@ -217,4 +217,4 @@ class ReplySink(ActionSink):
 
 
 def _is_gap(gap: str, text: str) -> bool:
-    return len(gap) + len(text) <= _LONGEST_GAP and _clean.solid_start(text) == len(text)
+    return len(gap) + len(text) <= _LONGEST_GAP and _wrappers.solid_start(text) == len(text)

@@ -6,12 +6,14 @@ from tagfeed.bolt cimport _clean
 
 @cython.final
 cdef class Draft:
-    cdef object offset, _artifact, _bodies, _endings
+    cdef Py_ssize_t offset
+    cdef object _artifact, _bodies, _endings
     cdef bint mentions
     cdef list repairs
     cdef dict _attrs
     cdef str fault, path, _type, _body, _ending_fault
 
+    cdef setup(self, dict attrs, artifact, Py_ssize_t offset, endings)
     cdef syntax(self)
     cdef bint is_continued_by(self, Draft other) except -1
     cdef bint end_body(self, str body, str reason) except -1

@@ -17,7 +17,7 @@ _LONGEST_NOTE = 200
 class Draft:
     """Is given each body of one action, and then makes the `Action`."""
 
-    def __init__(self, attrs: Attrs, artifact: Artifact, offset: int, endings: Endings) -> None:
+    def setup(self, attrs: Attrs, artifact: Artifact, offset: int, endings: Endings) -> None:
         self.offset = offset
         self.mentions = False  # Whether the body may hold an opener.
         self.fault = ""  # Why it is incomplete, whatever its ending.

@@ -35,7 +35,7 @@ class Endings:
         self._slip = _compile(f"(?!{action}$)(?:{slip})")
         self._opener = _compile(rf"<\s*+{action}(?=\s++[\w-]++\s*+=)")
         self._whole_opener = _compile(rf"<\s*+{action}{_ATTRIBUTES}>")
-        self._closer = _compile(rf"</\s*+(?:{action}|{artifact})")
+        self._closer = _compile(rf"<\\?/\s*+(?:{action}|{artifact})")
         self._tag = _compile(rf"</?(?:{action}|{artifact})")
         self._broken = _compile(rf"(?<![\w:-])(?:{broken})")
         self._broken_line = _compile(rf"(?m)^[ \t]*+(?:{broken})")

@@ -14,7 +14,8 @@ _IN_SCRIPT = re.compile(
 )
 _IN_CODE = re.compile(rf"(?P<found>{_MISPLACED}|[\w)\]] ?&gt;|&quot;)|{literals('code').pattern}")
 _IN_OTHER = re.compile(rf"(?P<found>{_MISPLACED})|(?<!\S)#.*|{literals('other').pattern}")
-_TAG = re.compile(r"&lt;[A-Za-z/!?]")
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot);")
+_TAG = re.compile(r"&lt;[A-Za-z/!?%]")
 # `&amp;` comes last, so that nothing is decoded twice.
 _ENTITIES = (
     ("&lt;", "<"),
@@ -33,15 +34,18 @@ def file_is_escaped(text: str, kind: Kind) -> bool:
         return False
     if kind in ("markup", "xml"):
         return _TAG.search(text) is not None
-    if " &amp;&amp; " in text and "&&" not in text:  # As in the scripts of a package.json.
-        return True
-    if kind == "yaml" or not ("&lt;" in text or "&gt;" in text or "&quot;" in text):
+    if _ENTITY.search(text) is None:
         return False
-    if "&lt;" not in text and ">" in text:  # As in JSX text, or a template's.
-        return False
-    return _found(
-        _IN_CODE if kind == "code" else _IN_OTHER if kind == "other" else _IN_SCRIPT, text
-    )
+    if "&lt;" not in text and ">" in text:  # Raw brackets show that only `&` may be escaped.
+        return _has_escaped_and(text)
+    if kind == "yaml":
+        return _has_escaped_and(text)
+    pattern = _IN_CODE if kind == "code" else _IN_OTHER if kind == "other" else _IN_SCRIPT
+    return _found(pattern, text) or _has_escaped_and(text)
+
+
+def _has_escaped_and(text: str) -> bool:
+    return " &amp;&amp; " in text and "&&" not in text  # As in the scripts of a package.json.
 
 
 def command_is_escaped(text: str) -> bool:
@@ -56,5 +60,6 @@ def _found(pattern: re.Pattern[str], text: str) -> bool:
 
 def decoded(text: str) -> str:
     for entity, char in _ENTITIES:
-        text = text.replace(entity, char)
+        if "&" in text:
+            text = text.replace(entity, char)
     return text

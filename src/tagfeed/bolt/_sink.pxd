@@ -3,7 +3,7 @@ cimport cython
 from tagfeed._core cimport attributes
 from tagfeed._core.buffer cimport Offset
 from tagfeed._core.sink cimport Sink
-from tagfeed.bolt cimport _clean
+from tagfeed.bolt cimport _wrappers
 from tagfeed.bolt._draft cimport Draft
 
 cdef int PROSE, ARTIFACT, THOUGHT, BODY, LABEL
@@ -27,6 +27,8 @@ cdef class ActionSink(Sink):
     cdef str joined(self)
     cdef str _take_text(self)
     cdef void _go(self, int place) noexcept
+
+    @cython.locals(draft=Draft)
     cdef open(self, str tag, dict attrs, str content, Offset offset)
     cdef _open_artifact(self, dict attrs, str before)
     cdef _open_action(self, Draft draft, str before)

@@ -7,7 +7,7 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import QUICK_ACTION, REASONING, names_in
 from tagfeed._errors import check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
-from tagfeed.bolt import _clean
+from tagfeed.bolt import _wrappers
 from tagfeed.bolt._draft import Draft
 from tagfeed.bolt._endings import endings_of, took_in_body
 from tagfeed.bolt._model import Artifact, QuickAction
@@ -89,7 +89,8 @@ class ActionSink(Sink):
             self.refuse_size()
         else:
             text = self._take_text()
-            if self.place != THOUGHT:
+            self.fenced = self.fenced or _has_fence(text)
+            if self.place != THOUGHT and self.notices:
                 self._look_through(text)
             # A tag may lie across the joint. The first character keeps the rest off a line's start.
             kept = "." + text[-_KEPT_PROSE:] if text.strip() else text[-_KEPT_PROSE:]
@@ -122,7 +123,9 @@ class ActionSink(Sink):
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         before = self._end_text()
         if tag == self.action_tag:
-            self._open_action(Draft(attrs, self.artifact, offset, self.endings), before)
+            draft = Draft.__new__(Draft)
+            draft.setup(attrs, self.artifact, offset, self.endings)
+            self._open_action(draft, before)
             return
         self.offset = offset
         if tag == self.artifact_tag:
@@ -138,7 +141,7 @@ class ActionSink(Sink):
             self.step(Reasoning(self.source, True))
 
     def _open_artifact(self, attrs: Attrs, before: str) -> None:
-        if self.may_be_draft and _clean.solid_start(before) < len(before):
+        if self.may_be_draft and _wrappers.solid_start(before) < len(before):
             self.made = self.drafted = [] if self.made is None else self.made
         self.may_be_draft = False
         name, title = attributes.attribute(attrs, "id"), attributes.attribute(attrs, "title")
@@ -152,9 +155,10 @@ class ActionSink(Sink):
         source = self.source
         if self.place == PROSE:
             draft.repair("outside-artifact")
-            if self.fenced or _clean.line_start(before, len(before)) < 0:
+            self.fenced = self.fenced or _has_fence(before)
+            if self.fenced or _wrappers.line_start(before, len(before)) < 0:
                 draft.fault = "it is outside any artifact, and may be only an example"
-        elif _clean.line_start(before, len(before)) < 0 and open_quote(before):
+        elif _wrappers.line_start(before, len(before)) < 0 and open_quote(before):
             draft.fault = "its tag is in quotes, so it may be only an example"
         if (source[len(source) - 2] != '"' or "\n" in source) and took_in_body(source):
             draft.fault = "its opening tag has no >"
@@ -220,7 +224,7 @@ class ActionSink(Sink):
         if closing or tag != self.action_tag or not is_late:
             return False
         line = self._last_line()
-        return _clean.line_start(line, len(line)) >= 0
+        return _wrappers.line_start(line, len(line)) >= 0
 
     def _last_line(self) -> str:
         """Return the end of the text since the last tag, from its last solid character on."""
@@ -241,7 +245,7 @@ class ActionSink(Sink):
 
     def _on_stray_closer(self, name: str, offset: int) -> None:
         line = self._last_line()
-        starts_line = _clean.line_start(line, len(line)) >= 0
+        starts_line = _wrappers.line_start(line, len(line)) >= 0
         if not starts_line and line[-1] in " \t\"'`" and self.place == PROSE:
             return  # It is being talked of.
         if name == self.action_tag and (self.size > _KEPT_PROSE or self.joined().strip()):
@@ -284,7 +288,7 @@ class ActionSink(Sink):
     def _end_text(self) -> str:
         """At a tag, report what was amiss in the text outside bodies since the last one."""
         text = self._take_text()
-        if self.notices or self.artifact is not _NO_ARTIFACT:
+        if self.notices:
             self._look_through(text)
         if self.lost:
             self.report("lost-action", _LOST, self.offset)
@@ -294,14 +298,12 @@ class ActionSink(Sink):
         return text
 
     def _look_through(self, text: str) -> None:
-        if _clean.solid_start(text) == len(text):
+        if _wrappers.solid_start(text) == len(text):
             return
         if self.place == ARTIFACT:
             self.stray = True
             self.lost = self.lost or self.endings.broken_opener(text, False) >= 0
-            return
-        self.fenced = self.fenced or ("`" in text and "```" in text) or "~~~" in text
-        if self.notices and not self.lost:
+        elif not self.lost and ("<" in text or "&" in text or "=" in text):
             endings = self.endings
             self.lost = endings.broken_opener(text, True) >= 0 or endings.is_escaped(text)
 
@@ -311,3 +313,7 @@ class ActionSink(Sink):
             self.draft = None
             action = draft.result(self.verbatim)
             self.add(ActionEnd(action, draft.offset) if self.detailed else action)
+
+
+def _has_fence(text: str) -> bool:
+    return "```" in text or "~~~" in text

@@ -39,8 +39,11 @@ _LONGEST_LINE = 2000
 _BRACKETS = ("()", "[]", "{}")
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _OPEN_END = re.compile(r"(?:[,=\\&|(\[{<]|=>|\s[-+*?.])\Z")
-_LAST_STATEMENT = re.compile(r"\s*+(?:export default|module\.exports =|export =) [\w$.]++")
-_BARE_NAME = re.compile(r"\s*+(?!(?:pass|return|break|continue|raise)\b)[\w.]++")
+# Any other last line of code that ends in a word may have been cut in the middle of that word.
+_LAST_STATEMENT = re.compile(
+    r"\s*+(?:(?:export default|module\.exports =|export =|return) [\w$.]++|#endif"
+    r"|pass|return|break|continue|raise|.*\b(?:None|True|False|\d++))"
+)
 _FIRST_ELEMENT = re.compile(r"<([A-Za-z][\w:.-]*+)[^<>]*+(?<!/)>")
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 
@@ -111,9 +114,12 @@ def looks_whole(text: str, kind: Kind) -> bool:
         return kind == "text" or not line.endswith((",", ":"))
     if kind in ("markup", "xml"):
         return line[-1] in ">};"
-    code = " ".join(part or "''" for part in literals(kind).split(line)[::3]).rstrip()
+    code = literals(kind).sub("''", line[-_LONGEST_LINE:])
     if _OPEN_END.search(code[-2:]) or code.endswith(":"):
         return kind == "yaml" and code.endswith(":")
-    if kind == "code" and (code[-1:].isalnum() or code.endswith(".")):
-        return line.lstrip().startswith(("#", "--")) or _LAST_STATEMENT.fullmatch(code) is not None
-    return kind != "python" or _BARE_NAME.fullmatch(code) is None
+    if kind not in ("code", "python"):
+        return True
+    if line.lstrip().startswith(("//", "# ")):  # A comment leads up to something.
+        return False
+    ends_in_word = code[-1:].isalnum() or code.endswith(("_", "."))
+    return not ends_in_word or code.endswith("...") or _LAST_STATEMENT.fullmatch(code) is not None

@@ -5,9 +5,8 @@ Each function returns the body without one such thing, or None if there is no ev
 
 import re
 
-from tagfeed.bolt._syntax import Kind, fences, in_fence
+from tagfeed.bolt._syntax import Kind, fences, in_fence, kind_of, literals
 
-_BLANKS = " \t\n\r\f\v"
 # The elements in which other protocols carry a file or a command.
 _FOREIGN = frozenset(
     """
@@ -21,21 +20,55 @@ _OPENER = re.compile(r"<((?:\w++:)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`\n]*+)(?=\n)")
 
 
-def _start(text: str) -> int:
-    return len(text) - len(text.lstrip(_BLANKS))
+def _is_blank(char: str) -> bool:
+    return char in " \t\n\r\f\v"  # Only a literal is compiled to a switch.
 
 
-def _end(text: str) -> int:
-    return len(text.rstrip(_BLANKS))
+def solid_start(text: str) -> int:
+    """Return where a text starts, blanks aside. Unlike `strip`, it copies nothing."""
+    start = 0
+    while start < len(text) and _is_blank(text[start]):
+        start += 1
+    return start
 
 
-def _starts_line(text: str, offset: int) -> bool:
-    return not text[text.rfind("\n", 0, offset) + 1 : offset].strip(" \t")
+def solid_end(text: str) -> int:
+    end = len(text)
+    while end and _is_blank(text[end - 1]):
+        end -= 1
+    return end
+
+
+def line_start(text: str, offset: int) -> int:
+    """Return the start of the line if only blanks come before `offset` on it, or else -1."""
+    while offset and text[offset - 1] in " \t":
+        offset -= 1
+    return offset if offset == 0 or text[offset - 1] == "\n" else -1
+
+
+def may_be_wrapped(text: str, start: int, end: int, path: str | None) -> bool:
+    """Take a quick look at a body's two solid ends. Most bodies need no more."""
+    first, last = text[start], text[end - 1]
+    if first in "`~" or (last == "`" and kind_of(path) != "markdown"):
+        return True
+    if first == "<" and (text.startswith("<![", start) or _is_suspect(text, start + 1)):
+        return True
+    closer = text.rfind("</", start, end) if last == ">" else -1
+    return closer >= 0 and (_is_suspect(text, closer + 2) or kind_of(path) in ("code", "python"))
+
+
+def _is_suspect(text: str, start: int) -> bool:
+    """Say whether the name that begins here may be a wrapper's."""
+    end = start
+    while end < len(text) and (text[end].isalpha() or text[end] == "_"):
+        end += 1
+    name = text[start:end].lower()
+    return name in _FOREIGN or name == "code" or text.startswith(":", end)
 
 
 def last_closer(text: str) -> re.Match[str] | None:
     """Match the closing tag that ends a text. Its groups are the name with and without a prefix."""
-    end = _end(text)
+    end = solid_end(text)
     start = text.rfind("</") if end and text[end - 1] == ">" else -1
     return _CLOSER.fullmatch(text, start, end) if start >= 0 else None
 
@@ -45,7 +78,7 @@ def _has_no_tags(kind: Kind) -> bool:
 
 
 def without_cdata(text: str, kind: Kind) -> str | None:
-    start, end = _start(text), _end(text)
+    start, end = solid_start(text), solid_end(text)
     if not text.startswith("<![CDATA[", start):
         return None
     closer = text.find("]]>")
@@ -56,14 +89,16 @@ def without_cdata(text: str, kind: Kind) -> str | None:
 
 def without_element(text: str, kind: Kind) -> str | None:
     """Unwrap a body that is one foreign element, or begins one and never closes it."""
-    opener = _OPENER.match(text, _start(text))
+    opener = _OPENER.match(text, solid_start(text))
     if opener is None:
         return None
     name = opener[2].lower()
     if kind == "xml":
-        is_wrapper = text.startswith("<?xml", opener.end() + _start(text[opener.end() :]))
+        is_wrapper = text.startswith("<?xml", opener.end() + solid_start(text[opener.end() :]))
     elif kind in ("text", "other"):
-        is_wrapper = name in ("content", "parameter")
+        is_wrapper = name in ("content", "parameter") and text.startswith(
+            ("\n", "\r"), opener.end()
+        )
     else:
         is_wrapper = name in _FOREIGN or (name == "code" and _has_no_tags(kind))
     if not is_wrapper:
@@ -84,11 +119,11 @@ def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
     if closer is None:
         return None
     start = closer.start()
-    alone = _starts_line(text, start)
+    alone = line_start(text, start) >= 0
     if diff:
         leaked = closer[2].lower() in _FOREIGN and start > 0 and text[start - 1] == "\n"
     elif closer[2].lower() in _FOREIGN:
-        leaked = alone or text[start - 1] not in _BLANKS  # After a blank, it is being talked of.
+        leaked = alone or not _is_blank(text[start - 1])  # After a blank, it is being talked of.
     else:
         leaked = alone and kind in ("code", "python")
     if not leaked:
@@ -99,15 +134,15 @@ def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
 
 
 def starts_with_fence(text: str) -> bool:
-    return _FENCE.match(text, _start(text)) is not None
+    return _FENCE.match(text, solid_start(text)) is not None
 
 
 def fenced(text: str) -> str | None:
     """Return what lies between a fence on the first line and one like it on the last."""
-    opener = _FENCE.match(text, _start(text))
+    opener = _FENCE.match(text, solid_start(text))
     if opener is None:
         return None
-    end = start = _end(text)
+    end = start = solid_end(text)
     mark = text[opener.start()]
     while start > opener.end() and text[start - 1] == mark:
         start -= 1
@@ -116,11 +151,11 @@ def fenced(text: str) -> str | None:
     return text[opener.end() : start]
 
 
-def without_fence(text: str, kind: Kind, diff: bool) -> str | None:
-    """Drop a fence round a body, or either half of one."""
-    opener = _FENCE.match(text, _start(text))
+def without_fence(text: str, kind: Kind) -> str | None:
+    """Drop a fence round a body, or the first half of one."""
+    opener = _FENCE.match(text, solid_start(text))
     if opener is None:
-        return None if kind in ("markdown", "text") else _without_last_fence(text, diff)
+        return None
     marks, language = opener[1], opener[2].strip().lower()
     inner = fenced(text)
     if inner is None:
@@ -135,7 +170,9 @@ def without_fence(text: str, kind: Kind, diff: bool) -> str | None:
         holds_blocks = language == "" and "```" in inner
         if not holds_blocks and language not in ("md", "markdown", "mdx"):
             return None
-    return None if marks in inner and _closes(inner, marks) else inner
+    if kind == "python":  # Its docstrings may hold blocks.
+        return None if "```" in inner and _closes(literals(kind).sub("", inner), marks) else inner
+    return None if marks[0] in inner and marks in inner and _closes(inner, marks) else inner
 
 
 def _closes(text: str, marks: str) -> bool:
@@ -149,9 +186,11 @@ def _closes(text: str, marks: str) -> bool:
     return False
 
 
-def _without_last_fence(text: str, diff: bool) -> str | None:
-    start = _end(text) - len("```")
-    if start <= 0 or not text.startswith("```", start) or not _starts_line(text, start):
+def without_last_fence(text: str, kind: Kind, diff: bool) -> str | None:
+    if kind in ("markdown", "text"):
+        return None
+    start = solid_end(text) - len("```")
+    if start <= 0 or not text.startswith("```", start) or line_start(text, start) < 0:
         return None
     if diff:
         return text[:start] if text[start - 1] == "\n" else None
