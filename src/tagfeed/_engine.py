@@ -41,9 +41,9 @@ def _load_extension() -> None:
         raise ImportError("it was not built, perhaps for want of a C compiler")
     # A compiled module runs once in a process, and keeps the classes that it imported then. So
     # if tagfeed is dropped from sys.modules and imported again, it gets its first modules back.
-    first = vars(core).setdefault("package", package)
-    _restore(first)
-    for name, module in vars(first).items():
+    earlier, vars(core)["package"] = vars(core).get("package", package), package
+    _restore(earlier)
+    for name, module in vars(earlier).items():
         if isinstance(module, ModuleType):
             vars(package).setdefault(name, module)
     import_module("tagfeed._core.parser")
