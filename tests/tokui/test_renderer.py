@@ -275,7 +275,9 @@ def test_an_element_at_the_top_level_has_no_parent():
 def test_a_renderer_goes_on_after_its_end():
     renderer = tokui.HtmlRenderer()
     for _ in range(2):
-        assert renderer.feed(Parser(TOKUI).feed("[card]")) + renderer.end() == tokui.render("[card]")
+        assert renderer.feed(Parser(TOKUI).feed("[card]")) + renderer.end() == tokui.render(
+            "[card]"
+        )
 
 
 def test_an_element_is_an_ordinary_object():

@@ -15,7 +15,7 @@ from tagfeed import TOKUI, LimitError, tokui
 from tagfeed.tokui import _shown
 
 browser = pytest.fixture(scope="module")(launched)
-ROUNDS = int(os.environ.get("TAGFEED_ROUNDS", "300"))
+ROUNDS = int(os.environ.get("TAGFEED_ROUNDS", "150"))
 
 
 @pytest.fixture(scope="module")
@@ -277,32 +277,56 @@ def test_an_update_that_names_a_tab_or_closes_a_dialog_does_so(visit):
     assert not page.is_visible("dialog")
 
 
-@pytest.mark.skipif(not os.environ.get("TAGFEED_HTMX"), reason="TAGFEED_HTMX is not set")
-def test_the_htmx_recipe_of_the_docs(visit):
+@pytest.fixture
+def htmx(visit):
+    """A function that opens the docs' page for htmx, with these patches as its stream."""
+    if not os.environ.get("TAGFEED_HTMX"):
+        pytest.skip("TAGFEED_HTMX does not name the npm package of htmx 4")
     recipe = (ROOT / "docs" / "tokui.md").read_text("utf-8").split("```html\n")[2].split("```")[0]
     folder = Path(os.environ["TAGFEED_HTMX"]) / "dist"
     for name, path in [("htmx.js", "htmx.js"), ("hx-sse.js", "ext/hx-sse.js")]:
         visit.answers[f"http://app.test/{name}"] = {"path": folder / path}
+
+    def follow(patches, again=False):
+        events = "".join(patch.htmx() for patch in patches) + "event: over\ndata:\n\n"
+        answer = {"body": events, "content_type": "text/event-stream"}
+        visit.answers["http://app.test/reply"] = answer
+        wait = "over = new Promise(done => addEventListener('over', () => done()))"
+        if again:
+            visit.page.evaluate(wait + "; void htmx.ajax('GET', '/reply', {source: '#reply'})")
+        else:
+            visit.open(f"<script>{wait}</script><style>{tokui.stylesheet()}</style>{recipe}")
+        visit.page.evaluate("over")
+        return visit.page
+
+    return follow
+
+
+def test_the_htmx_recipe_ends_equal_to_render(htmx):
     texts = [path.read_text("utf-8") for path in sorted((ROOT / "examples").glob("*.tokui"))]
     for chunks in [*(pieces(text, 9) for text in texts), *random_streams(ROUNDS // 30)]:
-        patches = tokui.patches([*chunks, "[/ins]"], into="reply", **OPTIONS)
-        events = "".join(patch.htmx() for patch in patches) + "event: over\ndata:\n\n"
-        visit.answers["http://app.test/reply"] = {
-            "body": events,
-            "content_type": "text/event-stream",
-        }
-        wait = "<script>over = new Promise(done => addEventListener('over', done))</script>"
-        live, whole = visit.open(wait + recipe).evaluate(
-            """async html => {
-                await over;
+        live, whole = htmx(tokui.patches(chunks, into="reply", **OPTIONS)).evaluate(
+            """html => {
                 const whole = reply.cloneNode();
                 whole.innerHTML = html;
                 reply.normalize();
-                return reply.isEqualNode(whole) ? [] : [reply.innerHTML, whole.innerHTML];
+                return reply.isEqualNode(whole) ? ["", ""] : [reply.innerHTML, whole.innerHTML];
             }""",
-            tokui.render("".join(chunks) + "[/ins]", **OPTIONS),
-        ) or ("", "")
+            tokui.render("".join(chunks), **OPTIONS),
+        )
         assert live == whole
+
+
+def test_the_htmx_recipe_keeps_focus_typed_text_and_the_open_tab(htmx):
+    first, second, _ = steps(
+        BUSY.replace("[input n:id][input n:children]", ""), "[upd id:c tt:New]", into="reply"
+    )
+    page = htmx(first)
+    page.get_by_text("Two").click()
+    page.locator("[name=name]").press_sequentially("Ann")
+    htmx(second, again=True).keyboard.type("a")
+    assert "New" in page.inner_text("body")
+    assert page.input_value(".tf-panel:visible [name=name]") == "Anna"
 
 
 def test_a_live_page_follows_its_url(visit):

@@ -15,7 +15,7 @@ cdef class Document(Sink):
     cdef readonly dict openers, moving
     cdef readonly bint has_links
     cdef public bint follows_chunks
-    cdef Stream source
+    cdef Stream reading
     cdef Element top, after_return, collecting
     cdef str name
     cdef list stack

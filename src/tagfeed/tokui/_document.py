@@ -32,7 +32,7 @@ class Document(Sink):
         self.made = None
         self.settings = settings
         self.components, self.max_content = settings.components, settings.max_content
-        self.source: Stream | None = None
+        self.reading: Stream | None = None
         self.owner = owner
         self.main: Document = self if owner is None else owner._document.main
         self.level: int = 0 if owner is None else owner._document.level + 1
@@ -80,12 +80,12 @@ class Document(Sink):
     def stream(self) -> Stream:
         """Return a stream that reads into this document."""
         settings = self.settings
-        self.source = into(settings.dialect, self, settings.max_buffer, settings.max_depth)
-        return self.source
+        self.reading = into(settings.dialect, self, settings.max_buffer, settings.max_depth)
+        return self.reading
 
     def arriving(self) -> Leaf | None:
         """Return the tag that is still being read, if there is one."""
-        return None if self.source is None else self.source._nesting.preview()
+        return None if self.reading is None else self.reading._nesting.preview()
 
     def read(self, text: str | bytes) -> None:
         """Read a whole text."""
