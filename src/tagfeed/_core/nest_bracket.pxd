@@ -14,6 +14,7 @@ cdef class BracketNesting(Nesting):
     cdef BracketScanner scan
     cdef Vocabulary vocabulary
     cdef list stack
+    cdef Py_ssize_t depth
     cdef Frame top
     cdef bint in_text, after_inline
     cdef Offset blank_until, pairs, overruns, wrapper_at

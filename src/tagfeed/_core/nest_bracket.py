@@ -29,11 +29,12 @@ class BracketNesting(Nesting):
     def setup(self, vocabulary: Vocabulary) -> None:
         self.tables = self.vocabulary = vocabulary
         self.buffer = self.scan = BracketScanner.__new__(BracketScanner)
-        self.stack: list[Frame] = []
+        self.stack: list[Frame] = []  # It never shrinks: only the first `depth` are open.
         self.clear()
 
     def clear(self) -> None:
         _prepare(self.scan, self.vocabulary)
+        self.depth = 0
         self.top: Frame | None = None
         # The text since the last tag is held while it is blank, as it is up to `blank_until`.
         self.in_text = False
@@ -109,7 +110,7 @@ class BracketNesting(Nesting):
             self.pairs -= 1
         else:
             self._consume_tag(False)
-            self._close_to(len(self.stack) - 1, "explicit")
+            self._close_to(self.depth - 1, "explicit")
 
     def _on_mark_in_raw(self, final: bool) -> bool:
         """Act on a `[`, a backslash or a line break. Return False to wait for more input."""
@@ -121,9 +122,9 @@ class BracketNesting(Nesting):
                 return final or not closer.startswith(ahead)
             scan.seek(scan.at + len(closer))
             self._consume_tag(False)
-            frame = self.stack[-1]
+            frame = self.stack[self.depth - 1]
             self.after_inline = frame.keyword.inline
-            self._close_to(len(self.stack) - 1, "explicit")
+            self._close_to(self.depth - 1, "explicit")
         elif scan.mark != "\\":
             scan.stops = _TAGS
         elif scan.pos == scan.stop:
@@ -148,7 +149,7 @@ class BracketNesting(Nesting):
         keyword = self.vocabulary.every[scan.name]
         self._consume_tag(False)
         self.after_inline = keyword.inline
-        depth = len(self.stack)
+        depth = self.depth
         while depth:
             frame = self.stack[depth - 1]
             if frame.keyword.name is keyword.name:
@@ -215,9 +216,9 @@ class BracketNesting(Nesting):
             and self.top.keyword.paragraph
             and not keyword.inline
         ):
-            self._close_to(len(self.stack) - 1, "implied")
+            self._close_to(self.depth - 1, "implied")
         while keyword.item and self.top is not None and self.top.keyword.item:
-            self._close_to(len(self.stack) - 1, "implied")
+            self._close_to(self.depth - 1, "implied")
         whole = keyword.paragraph and len(content) > 0 and not scan.cut
         if keyword.container and not whole and not _any_rule_holds(keyword, attrs):
             self._open(keyword, attrs, content, scan.cut)
@@ -269,21 +270,27 @@ class BracketNesting(Nesting):
         self.in_text = self.after_inline = self.may_repeat = False
 
     def _open(self, keyword: Keyword, attrs: Attrs, content: str, owes: bool) -> None:
-        self.check_depth(len(self.stack) + 1, keyword.name)
+        self.check_depth(self.depth + 1, keyword.name)
         self.sink.open(keyword.name, attrs, content, self.scan.at)
-        self.stack.append(keyword.frames[(1 if owes else 0) + (2 if len(content) else 0)])
+        frame = keyword.frames[(1 if owes else 0) + (2 if len(content) else 0)]
+        if self.depth == len(self.stack):
+            self.stack.append(frame)
+        else:
+            self.stack[self.depth] = frame
+        self.depth += 1
         self._retarget()
 
     def _close_to(self, depth: int, reason: Reason) -> None:
-        while len(self.stack) > depth:
-            frame = self.stack.pop()
+        while self.depth > depth:
+            self.depth -= 1
+            frame = self.stack[self.depth]
             self.sink.close(frame.keyword.name, reason)
             self._retarget()
 
     def _retarget(self) -> None:
         """Tell the scanner what matters inside the innermost container."""
         scan = self.scan
-        self.top = top = self.stack[-1] if self.stack else None
+        self.top = top = self.stack[self.depth - 1] if self.depth else None
         self.pairs = 0
         scan.tag = None if top is None else top.keyword.name
         scan.raw = self.in_text = top is not None and top.keyword.raw

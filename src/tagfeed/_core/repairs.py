@@ -19,10 +19,6 @@ def read_strings(word: str, quote: str) -> str:
     return QUOTED.sub(read, word)
 
 
-def without_apostrophes(value: str) -> str:
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] == "'" else value
-
-
 def read_exact(attrs: Attrs, content: str) -> str:
     """Put the words that `EXACT` spells, as `content&key=value&flag`, in place of all others."""
     exact, *words = str(attrs[EXACT]).split("&")

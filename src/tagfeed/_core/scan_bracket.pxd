@@ -33,7 +33,7 @@ cdef class BracketScanner(Buffer):
     cdef Offset probe, name_start, name_end, words_end, depth
     cdef bint raw, closing, cut, unfinished
     cdef Offset word_start, word_end, colon, equals, quote, strings
-    cdef bint glued, literal
+    cdef bint glued, literal, has_value
 
     cdef int setup(self, Lexicon lexicon, Stops stops) except -1
     cdef bint next(self, bint final) except -1
@@ -48,6 +48,7 @@ cdef class BracketScanner(Buffer):
     cdef str words_so_far(self)
     cdef bint all_blank(self, Offset start, Offset end) except -1
     cdef bint next_word(self) noexcept
+    cdef bint skip_plain_words(self) noexcept
 
     cdef inline int first_word(self) except -1:
         # Make ready to read the words from `name_end` to `words_end`.

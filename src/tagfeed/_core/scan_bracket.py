@@ -14,6 +14,8 @@ _BLANK_RUN = re.compile(f"[{BLANKS}]+")
 _NAME_RUN = re.compile(r"[A-Za-z0-9_-]+")
 _WORD_RUN = re.compile(f"[^{BLANKS}]*")
 _UNQUOTED_RUN = re.compile(f'[^{BLANKS}"]*')
+_PLAIN_WORDS = re.compile(f'(?: [^{BLANKS}":]++(?![^{BLANKS}]))++')
+_VALUE = re.compile("(?!//)[^:]")
 _IN_TAG = Stops('"[])\r\n')
 _IN_STRING = Stops('"\\')
 
@@ -48,9 +50,9 @@ class BracketScanner(Buffer):
     """Reports each stop character. A `[` is reported once it is known to be a tag, or not."""
 
     __slots__ = (
-        "closing", "colon", "cut", "depth", "equals", "glued", "kind", "kinds", "literal", "name",
-        "name_end", "name_start", "probe", "quote", "raw", "state", "strings", "unfinished",
-        "word", "word_end", "word_start", "words_end",
+        "closing", "colon", "cut", "depth", "equals", "glued", "has_value", "kind", "kinds",
+        "literal", "name", "name_end", "name_start", "probe", "quote", "raw", "state", "strings",
+        "unfinished", "word", "word_end", "word_start", "words_end",
     )  # fmt: skip
 
     def setup(self, lexicon: Lexicon, stops: Stops) -> None:
@@ -67,6 +69,7 @@ class BracketScanner(Buffer):
         self.word_start = self.word_end = 0
         self.word = -1  # The lexicon's number for its key, or with no key, for all of it.
         self.colon = -1  # The colon after its key.
+        self.has_value = False  # A value follows it, as none does in `a:`, `a::b` or `a://b`.
         self.equals = -1  # The `=` that stands there instead.
         self.strings = 0
         self.quote = -1  # Where its only string begins, if that string ends the word.
@@ -290,7 +293,16 @@ class BracketScanner(Buffer):
         self.colon = base + colon if colon >= 0 else -1
         self.quote = base + opened if self.strings == 1 and closed == end else -1
         self.glued = view.find(":", name_end + 1, end) >= 0
+        self.has_value = colon >= 0 and _VALUE.match(view, colon + 1, end) is not None
         return True
+
+    def skip_plain_words(self) -> bool:
+        """Take in the next words, while one space parts them and they have no colon or quote."""
+        start = self.word_end - self.base
+        run = _PLAIN_WORDS.match(self.view, start, self.words_end - self.base)
+        if run is not None:
+            self.word_end = self.base + run.end()
+        return run is not None
 
 
 def _is_letter(char: str) -> bool:

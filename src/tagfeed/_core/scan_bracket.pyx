@@ -56,6 +56,14 @@ cdef class BracketScanner(Buffer):
             return word_at_width(self, <const uint16_t*>self.origin())
         return word_at_width(self, <const uint32_t*>self.origin())
 
+    cdef bint skip_plain_words(self) noexcept:
+        """Take in the next words, while one space parts them and they have no colon or quote."""
+        if self.width == 1:
+            return plain_words(self, <const uint8_t*>self.origin())
+        if self.width == 2:
+            return plain_words(self, <const uint16_t*>self.origin())
+        return plain_words(self, <const uint32_t*>self.origin())
+
 
 cdef inline bint run(BracketScanner scan, const Char* view, bint final) except -1:
     cdef Step step
@@ -273,13 +281,14 @@ cdef inline bint word_at_width(BracketScanner scan, const Char* view) noexcept:
     scan.word_start = start
     scan.colon = scan.equals = scan.quote = scan.word = -1
     scan.strings = 0
-    scan.glued = False
+    scan.glued = scan.has_value = False
     if end == limit or is_blank(view[end]):
         scan.word = scan.lexicon.numbers[prefix]
     elif view[end] == c":" and c"a" <= view[start] <= c"z":
         scan.word = scan.lexicon.numbers[prefix]
         scan.colon = end
         end += 1
+        scan.has_value = starts_value(view, end, limit)
     elif view[end] == c"=" and c"a" <= view[start] <= c"z":
         scan.word = scan.lexicon.numbers[prefix]
         scan.equals = end
@@ -302,6 +311,24 @@ cdef inline bint word_at_width(BracketScanner scan, const Char* view) noexcept:
     if scan.strings == 1 and closed == end:
         scan.quote = opened
     return True
+
+
+cdef inline bint starts_value(const Char* view, Offset at, Offset limit) noexcept:
+    if at == limit or is_blank(view[at]) or view[at] == c":":
+        return False
+    return not (view[at] == c"/" and at + 1 < limit and view[at + 1] == c"/")
+
+
+cdef inline bint plain_words(BracketScanner scan, const Char* view) noexcept:
+    cdef Offset start = scan.word_end, limit = scan.words_end, end
+    while scan.word_end < limit and view[scan.word_end] == c" ":
+        end = scan.word_end + 1
+        while end < limit and not matters_in_word(view[end]):
+            end += 1
+        if end == scan.word_end + 1 or (end < limit and not is_blank(view[end])):
+            break
+        scan.word_end = end
+    return scan.word_end > start
 
 
 cdef inline bint matters_in_word(uint32_t char) noexcept:

@@ -3,7 +3,7 @@
 
 from tagfeed._events import Attrs
 
-from .repairs import free_tx, read_exact, read_strings, split_glued, without_apostrophes
+from .repairs import free_tx, read_exact, read_strings, split_glued
 from .scan_bracket import BracketScanner
 from .sink import Sink
 from .vocabulary import Keyword, Vocabulary
@@ -34,7 +34,8 @@ def read(
                 sentence_end = _sentence_end(scan, vocabulary, tag)
             is_attribute = scan.word_start > sentence_end
         if is_attribute:
-            may_go_on = tag.listed and not scan.strings and _may_go_on(scan, keyword, tag)
+            may_go_on = tag.listed and not scan.strings and scan.word_end < scan.words_end
+            may_go_on = may_go_on and (keyword.text_key or _ends_in_comma(scan, tag))
             key = _store(scan, vocabulary, keyword, attrs, sink)
             bare = key if may_go_on else None
             exact = exact or keyword.exact
@@ -46,7 +47,7 @@ def read(
             if _go_on(scan, vocabulary, tag, key, attrs, sink):
                 continue
         if has_key:
-            if scan.colon >= 0 and _has_value(scan) and (start < 0 or not tag.row):
+            if scan.has_value and (start < 0 or not tag.row):
                 message = f"{scan.slice(scan.word_start, scan.colon)}: is kept as text: quote it"
                 sink.notice("unquoted-colon", message, scan.at)
         elif scan.word >= 0 and (not tag.prose or (start < 0 and len(attrs) > 0)):
@@ -69,6 +70,8 @@ def read(
             pieces.append(_stretch(scan, start, end, quoted))
             pieces.extend(booleans or ())
             start, booleans, quoted = scan.word_start, None, False
+        if tag.prose and scan.skip_plain_words():
+            one_string = False
         end = scan.word_end
         quoted = quoted or scan.strings > 0
     if variants is not None:
@@ -87,22 +90,13 @@ def read(
     return _repair_item(scan, attrs, content, sink) if tag.item and len(attrs) > 0 else content
 
 
-def _has_value(scan: BracketScanner) -> bool:
-    """Say whether a value follows the colon, as none does in `name:`, `std::x` or `http://x`."""
-    value, end = scan.colon + 1, scan.word_end
-    if value == end:
-        return False
-    first = scan.char(value)
-    return first != ":" and not (first == "/" and value + 1 < end and scan.char(value + 1) == "/")
-
-
 def _is_attribute(
     scan: BracketScanner, key: Keyword, tag: Keyword, after_content: bool, in_value: bool
 ) -> bool:
     """Decide on a word that has a key. `in_value`, it follows words that go on a bare value."""
     if scan.colon < 0:
         return _is_html_attribute(scan, key, tag, after_content)
-    if not _has_value(scan):
+    if not scan.has_value:
         if scan.colon + 1 < scan.word_end or tag.prose:
             return False
         return not tag.listed or (key.key and not after_content)
@@ -134,8 +128,8 @@ def _is_html_attribute(
     return not after_content and (key.prose_key if tag.worded else key.key)
 
 
-def _may_go_on(scan: BracketScanner, key: Keyword, tag: Keyword) -> bool:
-    return key.text_key or (not tag.prose and scan.char(scan.word_end - 1) == ",")
+def _ends_in_comma(scan: BracketScanner, tag: Keyword) -> bool:
+    return not tag.prose and scan.char(scan.word_end - 1) == ","
 
 
 def _is_next_attribute(scan: BracketScanner, vocabulary: Vocabulary, tag: Keyword) -> bool:
@@ -173,15 +167,17 @@ def _go_on(
             before_string = end if scan.quote == scan.word_start else scan.word_end
             end = scan.word_end
         more = scan.next_word()
-    if end >= 0 and not more and attrs[key]:
-        end = before_string if _takes_words(scan, tag, key, str(attrs[key]), here) else -1
+    value = str(attrs[key])
+    if end >= 0 and not more and value:
+        end = before_string if _takes_words(scan, tag, key, value, here) else -1
     scan.word_end, scan.literal = here if end < 0 else end, literal
     if end < 0:
         scan.next_word()
         return False
-    value, rest = attrs[key], scan.slice(here, end)
-    rest = f"{value} " + read_strings(rest, '"') if value else read_strings(rest, "")
-    attrs[key] = without_apostrophes(rest)
+    rest = scan.slice(here, end)
+    if '"' in rest:
+        rest = read_strings(rest, '"' if value else "")
+    attrs[key] = _without_apostrophes(f"{value} {rest}" if value else rest)
     sink.notice("unquoted-value", f"the value of {key}: has several words: quote it", scan.at)
     return True
 
@@ -206,7 +202,7 @@ def _store(
     elif scan.strings:
         attrs[key] = read_strings(scan.slice(start, end), "")
     elif scan.colon < 0:
-        attrs[key] = without_apostrophes(scan.slice(start, end))
+        attrs[key] = _without_apostrophes(scan.slice(start, end))
     else:
         attrs[key] = value = scan.slice(start, end)
         if scan.glued and not value.isascii():
@@ -214,6 +210,10 @@ def _store(
                 key = freed
                 sink.notice("missing-space", f"a space is missing before {key}:", scan.at)
     return key
+
+
+def _without_apostrophes(value: str) -> str:
+    return value[1:-1] if len(value) > 1 and value[0] == "'" and value.endswith("'") else value
 
 
 def _string(scan: BracketScanner, start: int, end: int) -> str:
