@@ -115,8 +115,8 @@ def test_a_figure_is_not_rounded_away(words, shown):
 
 @pytest.mark.parametrize("own", ["", "c:#f00,#f00,#4f7df3"])
 def test_a_pies_colours_never_repeat(own):
-    colours = re.findall('<circle [^>]*--c:(.*?)"', chart(f"t:pie {own} d:{'1,' * 300}"))
-    assert len(set(colours)) == len(colours) == 300
+    colours = re.findall('<circle [^>]*--c:(.*?)"', chart(f"t:pie {own} d:{'1,' * 5000}"))
+    assert len(set(colours)) == len(colours) == 5000
 
 
 @pytest.mark.parametrize(

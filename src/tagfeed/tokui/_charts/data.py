@@ -1,8 +1,7 @@
 """A chart's data, read from its attributes or its children."""
 
 import re
-from colorsys import hls_to_rgb
-from itertools import chain, count, islice
+from itertools import chain
 
 from tagfeed._events import Node
 from tagfeed.tokui._cells import decoded
@@ -23,7 +22,7 @@ _PALETTE = """
 """.split()
 TONES = {"success": "#27b189", "warning": "#f0a63c", "danger": "#e5535f", "error": "#e5535f"}
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
-_GOLDEN = 0.618034  # Turning by this much never comes back to a hue.
+_GOLDEN = 137.5078  # Each turn by this many degrees lands far from the hues before it.
 
 
 def items(text: str, separator: str = ",") -> list[str]:
@@ -94,10 +93,5 @@ class Chart:
     def colours(self, many: int, key: str = "c") -> list[str]:
         """Return colours that all differ: the model's own, as far as they go."""
         own = [each for each in items(self.get(key).lower()) if _COLOUR.fullmatch(each)]
-        more = map(_hue, count())
-        return list(islice(dict.fromkeys(chain(own, _PALETTE, islice(more, many))), many))
-
-
-def _hue(number: int) -> str:
-    shades = hls_to_rgb(number * _GOLDEN % 1, (0.42, 0.68, 0.55)[number % 3], 0.55)
-    return "rgb({:.2f} {:.2f} {:.2f})".format(*(255 * shade for shade in shades))
+        hues = (f"hsl({n * _GOLDEN:.1f} 55% {(42, 68, 55)[n % 3]}%)" for n in range(many))
+        return list(dict.fromkeys(chain(own, _PALETTE, hues)))[:many]

@@ -53,7 +53,7 @@ def pixels(text: str) -> int:
 
 
 def tip(*words: str) -> str:
-    return f"<title>{escape(': '.join(filter(None, words)))}</title>"
+    return f"<title>{escape(': '.join([word[:80] for word in words if word]))}</title>"
 
 
 def note(text: str) -> str:
