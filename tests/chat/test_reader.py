@@ -98,7 +98,7 @@ def test_crlf_round_a_value_is_spacing_too():
         (r"r'\d\''", "\\d\\'"),
         ("'''it's\n\"so\"'''", 'it\'s\n"so"'),
         ("''", ""),
-        ("(1, [-2e3, 0x10], {3: None},)", [1, [-2000.0, 16], {"3": None}]),
+        ("((), [-2e3, 0x10], {3: None},)", [[], [-2000.0, 16], {"3": None}]),
         ("')]<|eot|>'", ")]<|eot|>"),
     ],
 )
@@ -115,6 +115,20 @@ def test_a_value_may_hold_a_whole_reply_in_its_own_format(writer):
     assert (message.content, calls_of(message)) == (None, calls)
 
 
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_value_may_quote_the_markers_that_end_its_call(writer):
+    model, write = WRITERS[writer]
+    ending = write("", "", [("g", {"b": 7})]).partition("7")[2].strip()
+    calls = [("f", {"doc": f"End with `{ending}` always."}), ("h", {"a": 'echo "hi"'}), *F]
+    message = read(write("", "", calls), model, tools=tools_for(calls), prompt="")
+    assert (message.content, calls_of(message)) == (None, calls)
+
+
+def test_an_abandoned_call_does_not_take_in_the_next():
+    message = read("<tool_call>\n<function=g>\n<parameter=b>\nhal\n" + xml(("a", 1)), "qwen-xml")
+    assert (calls_of(message), len(message.broken_calls)) == (F, 1)
+
+
 @pytest.mark.parametrize("writer", [name for name in WRITERS if "llama" not in name])
 def test_a_call_in_reasoning_is_reasoning(writer):
     model, write = WRITERS[writer]
@@ -124,10 +138,26 @@ def test_a_call_in_reasoning_is_reasoning(writer):
     assert message == chat.Message("No.", reasoning)
 
 
-def test_a_call_that_ends_unclosed_reasoning_counts_unless_the_reply_was_cut():
-    reply = f"<think>Hm.\n{CALL}"
-    assert calls_of(read(reply, "hermes")) == F
-    assert read(reply, "hermes", cut=True) == chat.Message(None, f"Hm.\n{CALL}")
+@pytest.mark.parametrize("writer", ["hermes", "qwen-xml", "glm", "kimi-k2", "deepseek-v4"])
+def test_a_call_that_ends_unclosed_reasoning_counts_unless_the_reply_was_cut(writer):
+    model, write = WRITERS[writer]
+    reply = write("", "Hm.", F)
+    message = read(reply, model, prompt="<think>")
+    assert (message.reasoning, message.content, calls_of(message)) == ("Hm.", None, F)
+    assert read(reply, model, cut=True, prompt="<think>") == chat.Message(None, reply)
+    assert (
+        read(f"I could write {write('', '', F).strip()}", model, prompt="<think>").tool_calls == []
+    )
+
+
+def test_a_fence_that_is_never_closed_hides_no_call():
+    message = read(f"```py\nx = 1\n{CALL}", "hermes")
+    assert (message.content, calls_of(message)) == ("```py\nx = 1", F)
+
+
+def test_an_apostrophe_in_prose_hides_no_call():
+    message = read("[1] It's so.<|python_start|>[f(a=1)]<|python_end|>", "llama")
+    assert (message.content, calls_of(message)) == ("[1] It's so.", F)
 
 
 @pytest.mark.parametrize(
@@ -179,6 +209,8 @@ def test_an_answer_in_json_streams():
         ("qwen-xml", xml(("a", 1), ("a", 2))),
         ("qwen-xml", '<function=f>{"a": 1}</function>'),
         ("mistral", '[TOOL_CALLS]f[ARGS]{"a": 1}, "b": 2}'),
+        ("qwen-xml", xml(("a", 1), ("b", 2)).replace("</parameter>", "</parameter>,", 1)),
+        ("llama", "<|python_start|>[f(a=(1))]<|python_end|>"),
         ("llama", "<|python_start|>[f(1)]<|python_end|>"),
         ("llama", "<|python_start|>[f(a=b)]<|python_end|>"),
         ("llama", "<|python_start|>[f(a=1+2)]<|python_end|>"),
@@ -206,6 +238,8 @@ def test_a_malformed_call_is_kept_as_text(model, text):
         ("qwen-xml", "<function=f><parameter=a>1<parameter=b>2</parameter></function>", None),
         ("glm", "<tool_call>f<arg_key>a</arg_key><arg_value>1</tool_call>" * 2, F + F),
         ("llama", '<function=f>{"a": 1}</function>', F),
+        ("mistral", '[TOOL_CALLS]f{"a": 1}</s>', F),
+        ("harmony", '<|channel|>commentary json to=functions.f<|message|>{"a": 1}', F),
         ("harmony", '<|channel|>commentary to=functions.f<|message|>{"a": 1}<|call|>', F),
     ],
 )

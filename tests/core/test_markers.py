@@ -22,6 +22,12 @@ from tagfeed import Open, Tag, tags
             " /calls:implied",
         ),
         ("[CALL]<|s|>[CALL]'<|s|>'", '<calls <string "[CALL]\'" /string "\'" /calls:implied'),
+        ("[CALL]<arg=a>1</arg>2</arg>", "<calls <arg '1</arg>2' /arg /calls:implied"),
+        ("[CALL]<arg=a><arg=b></arg></arg>", "<calls <arg '<arg=b></arg>' /arg /calls:implied"),
+        (
+            "[CALL]<arg=a>\n<arg=b></arg>",
+            "<calls <arg '\\n' !missing-close@14 /arg:interrupted <arg /arg /calls:implied",
+        ),
         ("[CALL]<arg=a <arg=b>c</arg>", "<calls '<arg=a ' <arg 'c' /arg /calls:implied"),
         ('<json>{"a": "</json>"}</json>b', "<json '{\"a\": \"</json>\"}' /json 'b'"),
         ('<json>{"a": "1\n2"}</json>b', "<json '{\"a\": \"1\\n2\"}' /json 'b'"),

@@ -13,7 +13,7 @@ cdef class Elements(Nesting):
     cdef Context context
     cdef list stack, mentions, passes
     cdef object identity, doubt
-    cdef Offset broken_until, blank_to
+    cdef Offset broken_until, blank_to, mentioned_to
     cdef bint any_case, doubled
 
     cdef int _open(self, Context context, dict attrs, str content, str source) except -1
@@ -30,6 +30,7 @@ cdef class Elements(Nesting):
 
     @cython.locals(context=Context)
     cdef bint _on_opener_in_body(self) except -1
+    cdef bint _stands_alone(self, Context context) except -1
     cdef bint _begins_body(self) except -1
     cdef bint _continues(self) except -1
     cdef bint _end_for_continuation(self) except -1

@@ -54,6 +54,7 @@ class Elements(Nesting):
         self.may_repeat = self.doubled = False  # `doubled`: the body began with its own opener.
         self.mentions: list[int] | None = None  # Its own tag's unpaired openers on this line.
         self.doubt: Doubt | None = None
+        self.mentioned_to = -1  # A marker that begins by here continues a mention of another.
         self.blank_to = -1  # After a closer in held text: how far only blanks have come.
 
     def _take_tag(self) -> str:
@@ -148,7 +149,7 @@ class Elements(Nesting):
             return self._end_for_continuation()
         if context is self.context and self._begins_body():
             self.doubled = True
-        elif self.blank_to == scan.at or scan.nonblank_before(scan.at) == "\n":
+        elif self._stands_alone(context):
             doubt = self._hold("interrupted")
             if doubt is not None and scan.empty:
                 doubt.last_whole, self.blank_to = (scan.at, scan.pos, context), scan.pos
@@ -161,6 +162,20 @@ class Elements(Nesting):
                 self.mentions = []
             self.mentions.append(scan.at)
             self._retarget()
+        return False
+
+    def _stands_alone(self, context: Context) -> bool:
+        """Say whether the opener just read is not part of a sentence."""
+        scan = self.scan
+        if scan.at > self.mentioned_to:
+            if self.blank_to == scan.at or scan.nonblank_before(scan.at) == "\n":
+                return True
+            if not context.literal or context is self.context:
+                return False
+            # Many templates put nothing before a marker, where prose has a space or a quote.
+            if scan.char_before(scan.at) not in " \"'`(*":
+                return True
+        self.mentioned_to = scan.pos + len("\r\n")
         return False
 
     def _begins_body(self) -> bool:

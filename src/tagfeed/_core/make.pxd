@@ -1,5 +1,6 @@
 # The short cuts are inline, so that a token of plain text costs no call between modules.
 
+cimport cython
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.ref cimport Py_XDECREF, Py_XINCREF
@@ -42,6 +43,16 @@ cdef void end_node(object node, object reason) noexcept
 cdef list new_text(object value, object tag)
 cdef list new_empty()
 cdef void drop_spares() noexcept
+
+
+@cython.final
+cdef class Pieces:
+    cdef Layout layout
+    cdef object cls
+    cdef list spare, other
+
+    cdef object one(self, object key, str value)
+    cdef list only(self, object key, str value)
 
 
 cdef inline PyObject** slot(Layout* layout, PyObject* instance, int index) noexcept:

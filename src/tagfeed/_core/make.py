@@ -43,3 +43,17 @@ def end_node(node: Node, reason: Reason) -> None:
 def maker(cls: type[_T]) -> Callable[..., _T]:
     """Return a way to build a slotted dataclass from all of its fields, in order."""
     return cls
+
+
+class Pieces:
+    """Builds the pieces of a text: a slotted dataclass of `text`, perhaps after a key."""
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+        self.has_key = len(vars(cls)["__slots__"]) > 1
+
+    def one(self, key: object, value: str) -> object:
+        return self.cls(key, value) if self.has_key else self.cls(value)
+
+    def only(self, key: object, value: str) -> list[Any]:
+        return [self.one(key, value)]

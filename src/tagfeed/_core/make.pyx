@@ -145,3 +145,32 @@ cdef class maker:
         for index in range(self.layout.size):
             fill(&self.layout, instance, index, fields[index])
         return tracked(instance)
+
+
+@cython.final
+cdef class Pieces:
+    """Builds the pieces of a text: a slotted dataclass of `text`, perhaps after a key."""
+
+    def __cinit__(self, type cls not None):
+        self.cls = cls
+        self.layout = measure(cls, (*cls.__slots__[:-1][:1], "text"))
+
+    cdef object one(self, object key, str value):
+        instance = new_untracked(self.layout.type)
+        if self.layout.size == 2:
+            fill(&self.layout, instance, 0, key)
+        fill(&self.layout, instance, self.layout.size - 1, value)
+        return instance
+
+    cdef list only(self, object key, str value):
+        cdef PyObject* piece
+        if REUSE and self.other is not None and is_free(<PyObject*>self.other, 1):
+            piece = PyList_GET_ITEM(self.other, 0)
+            if references(piece) == 1 and Py_TYPE(<object>piece) == self.layout.type:
+                if self.layout.size == 2:
+                    replace(slot(&self.layout, piece, 0), <PyObject*>key)
+                replace(slot(&self.layout, piece, self.layout.size - 1), <PyObject*>value)
+                self.spare, self.other = self.other, self.spare
+                return self.spare
+        self.spare, self.other = [self.one(key, value)], self.spare
+        return self.spare

@@ -5,8 +5,8 @@ from .contexts cimport Context, Marker
 from .elements cimport Elements
 
 cdef int NO_MARKER, MARKER, UNDECIDED, _MOST_REREADS
-cdef Stops _IN_JSON_STRING, _IN_PYTHON_STRING
-cdef Offset _LONGEST_HEAD
+cdef Stops _IN_JSON_STRING, _IN_PYTHON_STRING, _NO_STOPS
+cdef Offset _LONGEST_HEAD, _LONGEST_TOKEN
 
 
 cdef class Markers(Elements):
@@ -14,9 +14,13 @@ cdef class Markers(Elements):
     cdef Py_UCS4 quote
     cdef int quotes, run, rereads
     cdef Offset run_end, escaped
-    cdef bint not_json
+    cdef bint not_json, quoted_closer
 
     cdef int _forget_body(self) except -1
+    cdef int read(self, str chunk) except -1
+
+    @cython.locals(char=Py_UCS4, escaped=bint, passed=bint, stops=Stops)
+    cdef bint _passes_in_string(self, str chunk) except -1
     cdef bint _counts_as_start(self) except -1
 
     @cython.locals(marker=Marker, end=Offset, content=str)
@@ -24,6 +28,7 @@ cdef class Markers(Elements):
     cdef _note_cut_opener(self)
     cdef Stops _string_stops(self)
     cdef _on_mark_in_literal(self)
+    cdef bint _begins_python_string(self) except -1
     cdef int _open_string(self) except -1
     cdef _on_marker_in_value(self)
     cdef _follow_closer_in_value(self, value, Offset offset)

@@ -10,7 +10,9 @@ NO_MARKER, MARKER, UNDECIDED = 0, 1, 2  # What stands at a stop character.
 
 _IN_JSON_STRING = Stops('"\\\n')
 _IN_PYTHON_STRING = Stops("\"'\\")
+_NO_STOPS = Stops("\0")
 _LONGEST_HEAD = 256
+_LONGEST_TOKEN = 16
 # The rest of the input is read again for each guess that is taken at its end. After this many, a
 # value ends at its first guess, which keeps time linear.
 _MOST_REREADS = 8
@@ -28,7 +30,28 @@ class Markers(Elements):
         self.quotes = 0  # How many of it will close that string. Outside one, it is 0.
         self.run = 0  # How many of it have come in a row, up to `run_end`.
         self.run_end = self.escaped = -1
-        self.not_json = False
+        self.not_json = self.quoted_closer = False
+
+    def read(self, chunk: str) -> None:
+        if self.quotes == 0 or not self._passes_in_string(chunk):
+            Elements.read(self, chunk)
+
+    def _passes_in_string(self, chunk: str) -> bool:
+        """A short cut for a chunk that stays inside its string, whatever escapes it has."""
+        scan = self.scan
+        if not scan.idle or len(chunk) > _LONGEST_TOKEN:
+            return False
+        escaped = self.escaped == scan.end
+        for char in chunk:
+            if char == "\n" or (char == self.quote and not escaped):
+                return False
+            escaped = char == "\\" and not escaped
+        stops, scan.stops = scan.stops, _NO_STOPS
+        passed, scan.stops = scan.skip_text(chunk), stops
+        if passed:
+            self.escaped = scan.end if escaped else -1
+            self.sink.text(chunk, scan.tag)
+        return passed
 
     def _counts_as_start(self) -> bool:
         raise NotImplementedError
@@ -84,7 +107,7 @@ class Markers(Elements):
         if self.not_json or (scan.at == self.escaped and mark != "\n"):
             return
         if self.quotes == 0:
-            if mark == '"' or (mark == "'" and self.context.python):
+            if self._begins_python_string() if self.context.python else mark == '"':
                 self._open_string()
         elif mark == "\\":
             self.escaped = scan.pos
@@ -97,6 +120,11 @@ class Markers(Elements):
             if self.quotes == 1 or self.run == 3:
                 self.quotes = 0
                 self._retarget()
+
+    def _begins_python_string(self) -> bool:
+        """A body may turn out to be prose, whose apostrophes must hide nothing."""
+        scan = self.scan
+        return scan.mark in "\"'" and scan.nonblank_before(scan.at) in "=([{,:\nrR\"'"
 
     def _open_string(self) -> None:
         scan = self.scan
@@ -112,22 +140,25 @@ class Markers(Elements):
         value, after_closer = self.value, self.blank_to >= 0
         self.blank_to = -1
         is_own = (context.closes if scan.closing else context.opens)[scan.name] is context
+        end = None
         if after_closer and is_own and scan.closing:
             value.prose_follows(False)
-        elif after_closer and self._ends_value(value.marker_follows()):
-            return
-        if scan.closing and context.closes[scan.name] is not None:
+        elif after_closer:
+            # Prose may quote a run of closers, or have a leaf after one.
+            end = value.marker_follows(not (self.quoted_closer if scan.closing else scan.empty))
+        if end is None and scan.closing and context.closes[scan.name] is not None:
             self.blank_to = scan.pos
-            value.closer = (
-                (scan.at, scan.pos, "explicit") if is_own else (scan.at, scan.at, "implied")
-            )
-        elif is_own:
+            self.quoted_closer = self._after_quote() or scan.char_before(scan.at) == " "
+            resume = scan.pos if is_own else scan.at
+            value.closer = (scan.at, resume, "explicit" if is_own else "implied")
+        elif end is None and not scan.closing and not scan.empty:
             on_own_line = scan.nonblank_before(scan.at) == "\n"
-            value.own_opener(scan.at, after_closer, self.sink.expects(scan.content, on_own_line))
-        elif not scan.closing and not scan.empty:
-            value.outer_opener()
-        if self.rereads >= _MOST_REREADS:
-            self._ends_value(value.guess)
+            if is_own:
+                is_expected = self.sink.expects(scan.content, on_own_line)
+                end = value.own_opener(scan.at, after_closer, is_expected)
+            else:
+                end = value.outer_opener(scan.at, on_own_line)
+        self._ends_value(end or (value.guess if self.rereads >= _MOST_REREADS else None))
 
     def _follow_closer_in_value(self, value: ValueEnd, offset: int) -> None:
         scan = self.scan
@@ -139,7 +170,7 @@ class Markers(Elements):
 
     def _value_had_ended(self, value: ValueEnd) -> bool:
         """At a clean end of the stream, end the value where it most likely did."""
-        end = value.marker_follows()
+        end = value.marker_follows(True) or value.likely
         self.rereads += end is None
         return self._ends_value(end or value.guess)
 
@@ -150,7 +181,7 @@ class Markers(Elements):
         stop, resume, reason = end
         self.release(stop)
         if reason != "explicit":
-            code = "doubtful-close" if value.is_spoilt else "missing-close"
+            code = "doubtful-close" if value.is_unclear else "missing-close"
             self.sink.notice(code, f"{self.context.name} has no sure end, and ends here", stop)
         source = scan.slice(stop, resume)
         scan.start = resume

@@ -1,4 +1,4 @@
-"""Where a value ends: a raw body with literal markers, inside a container.
+"""Where a value ends: a raw body with literal markers, inside a container that has them too.
 
 A value has no escapes, so it may hold any marker, and its own closer may be missing. But a
 container has nothing between its children, so a real closer is followed by another marker. The
@@ -15,54 +15,61 @@ End: TypeAlias = tuple[int, int, Reason]
 
 
 class ValueEnd:
-    """Is told of each marker in one value, and of what follows each closer."""
+    """Is told of each marker in one value, and of what follows each closer.
+
+    A method that returns an `End` has found the real one.
+    """
 
     def __init__(self) -> None:
         self.closer: End | None = None  # The last closer, until what follows it is known.
+        self.likely: End | None = None  # It is the end, unless a closer comes before any opener.
         self.guess: End | None = None
-        self.is_spoilt = False  # Before the guess came a closer, and then prose.
+        self.is_unclear = False  # The guess leaves it in doubt what the value was.
         self._stray_closer = False
-        self._in_parent = False  # An opener of the parent has come since the last closer.
+        self._in_parent = False  # An outer opener has come since the last closer.
         self._openers: list[bool] = []  # For each that is unpaired: could it be the next value's?
 
     def decided(self, offset: int) -> int:
         """Return how much of the input up to `offset` is surely inside the value."""
-        end = self.guess or self.closer
+        end = self.guess or self.likely or self.closer
         return offset if end is None else end[0]
 
-    def own_opener(self, at: int, follows_closer: bool, is_expected: bool) -> None:
+    def own_opener(self, at: int, follows_closer: bool, is_expected: bool) -> End | None:
         self._openers.append(follows_closer or self._in_parent or is_expected)
-        if is_expected:
-            self._guess((at, at, "interrupted"))
+        if is_expected and self.likely is None:
+            self._guess((at, at, "interrupted"), self._stray_closer)
+        return self.likely
 
-    def outer_opener(self) -> None:
+    def outer_opener(self, at: int, on_own_line: bool) -> End | None:
         self._in_parent = True
+        if on_own_line and self.likely is None:
+            self._guess((at, at, "interrupted"), True)  # The element may have been abandoned.
+        return self.likely
 
-    def marker_follows(self) -> End | None:
-        """Return the end, if the last closer has now been shown to be it."""
+    def marker_follows(self, is_sure: bool) -> End | None:
         closer, self.closer = self.closer, None
         if closer is None or closer[2] != "explicit":
-            self._guess(closer)
-            return None
-        if not self._openers:
-            return closer
-        is_next_value = self._openers.pop()
-        if not is_next_value and self.guess is not None and self.guess[2] == "implied":
-            self.guess = None  # This is the value's own closer, so that one was not missing.
-        self._in_parent = False
-        self._guess(closer)
+            self._guess(closer, self._stray_closer)
+        elif not self._openers:
+            self.guess, self.likely, self.is_unclear = None, closer, False
+            return closer if is_sure else None
+        else:
+            is_next_value = self._openers.pop()
+            if not is_next_value and self.guess is not None and self.guess[2] == "implied":
+                self.guess = None  # This is the value's own closer, so that one was not missing.
+            self._in_parent = False
+            self._guess(closer, False)
         return None
 
     def prose_follows(self, on_new_line: bool) -> None:
         closer, self.closer = self.closer, None
         if closer is None or closer[2] != "explicit":
-            self._guess(closer if on_new_line else None)
+            self._guess(closer if on_new_line else None, self._stray_closer)
         elif not self._openers:
             self._stray_closer = True
         elif on_new_line or not self._openers[-1]:
             self._openers.pop()
 
-    def _guess(self, end: End | None) -> None:
-        if self.guess is None and end is not None:
-            self.guess = end
-            self.is_spoilt = self._stray_closer and end[2] != "explicit"
+    def _guess(self, end: End | None, is_unclear: bool) -> None:
+        if self.guess is None and self.likely is None and end is not None:
+            self.guess, self.is_unclear = end, is_unclear

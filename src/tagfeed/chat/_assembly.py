@@ -57,11 +57,15 @@ class Assembly(TokenSink):
             self._on_value(source, head)
             return
         self.content.gap = [self._blanks(self.content)]
+        if tag in ("reasoning", "content") and head:
+            tag, head = self.format._recipient(head) or (tag, head)
         if tag == "reasoning":
             self.prose = self.reasoning
         elif tag == "section":
             self.in_section, self.opener, self.prose = True, source, None
-        elif tag != "content":
+        elif tag == "content":
+            self.content.fresh = False
+        else:
             self._open_call(self.format._calls[tag], head, source)
 
     def on_close(self, tag: str, reason: Reason, source: str) -> None:
@@ -69,15 +73,17 @@ class Assembly(TokenSink):
             if reason != "truncated":  # Its call then finds it open.
                 self._on_value(source, None)
             return
-        if tag == "reasoning":
+        if self.call is not None:
+            self._close_call(self.call, reason, source)
+        elif tag == "reasoning":
             blanks = self._blanks(self.reasoning)
             self._keep(self.reasoning, blanks if reason == "truncated" else blanks.rstrip("\r\n"))
             if not self.content.pieces:
                 self.content.gap, self.content.fresh = [], True
         elif tag == "section":
             self._close_section(reason, source)
-        elif self.call is not None:
-            self._close_call(self.call, reason, source)
+        else:
+            self.on_ignored(source)
         self.prose = None if self.in_section and not self.section_is_text else self.content
 
     def on_text(self, text: str) -> None:
@@ -87,7 +93,7 @@ class Assembly(TokenSink):
             return
         self.noise += text
         if len(self.noise) > LONGEST_OPENER:
-            self._say(self.opener + self.noise)
+            self.say(self.opener + self.noise)
             self.opener = self.noise = ""
             self.prose, self.section_is_text = self.content, True
 
@@ -135,7 +141,7 @@ class Assembly(TokenSink):
                 if body.prose_follows:
                     self._complete()
                     self.prose = self.content
-                    self._say("".join(body.blanks) + text[start:])
+                    self.say("".join(body.blanks) + text[start:])
                     return
         except MalformedError:
             self.give_up()
@@ -148,14 +154,14 @@ class Assembly(TokenSink):
 
     def give_up(self) -> None:
         """Stop reading the open element as a call. Its text is content from here on."""
+        self.was_call = bool(self.drafts or (self.body and self.body.call.head))
         self.body = self.coder = None
         if self.format.content is not None and not self.drafts:
             return  # Its head says that it is not for the user, so it cannot be prose.
-        self.was_call = bool(self.drafts or (self.call and self.call.head))
         self.end_calls(self.drafts)
-        self._say(self.opener)
+        self.say(self.opener)
         self.spilt_at = len(self.content.pieces)
-        self._say("".join(self.written))
+        self.say("".join(self.written))
         self.drafts, self.written, self.opener = [], [], ""
         self.prose, self.section_is_text = self.content, self.in_section
 
@@ -181,7 +187,7 @@ class Assembly(TokenSink):
 
     def _on_value(self, source: str, head: str | None) -> None:
         if self.prose is not None:
-            self._say(source)
+            self.say(source)
             return
         self.write(source)
         try:
@@ -195,7 +201,7 @@ class Assembly(TokenSink):
     def _close_call(self, call: Call, reason: Reason, source: str) -> None:
         is_cut = reason == "truncated" and self.cut
         if self.prose is not None:
-            self._say(source)
+            self.say(source)
         else:
             self.write(source)
             try:
@@ -246,7 +252,7 @@ class Assembly(TokenSink):
         self.opener, self.noise, self.in_section, self.section_is_text = "", "", False, False
         is_cut = reason == "truncated" and bool(self.cut or self.calls)
         if is_text:
-            self._say(source)
+            self.say(source)
         elif is_cut and begins(noise.lstrip(), self.format._call_openers):
             if (opener + noise).strip():
                 self._set_aside(opener + noise)
@@ -254,14 +260,11 @@ class Assembly(TokenSink):
             if reason == "explicit":
                 self.broken.append(opener + noise + source)
             if opener or reason != "explicit":
-                self._say(opener + noise + source)
+                self.say(opener + noise + source)
         elif opener and reason != "explicit" and self.content.pieces:
-            self._say(opener + noise)
+            self.say(opener + noise)
         elif not self.format.trims:
             self._keep(self.content, self._blanks(self.content))
-
-    def _say(self, text: str) -> None:
-        self.emit(self.content.add(text))
 
     def _blanks(self, prose: Prose) -> str:
         """Empty the gap, and return it without its markers."""

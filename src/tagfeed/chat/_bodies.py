@@ -34,8 +34,8 @@ def _skip(run: re.Pattern[str], text: str, start: int) -> int:
     return run.match(text, start).end()  # type: ignore[union-attr]
 
 
-def _match(pattern: str, head: str) -> dict[str, Any]:
-    match = re.fullmatch(pattern, head.strip(), re.DOTALL)
+def _match(markers: Call | Value, head: str) -> dict[str, Any]:
+    match = markers._head.fullmatch(head.strip())
     if match is None:
         raise MalformedError
     return match.groupdict()
@@ -86,7 +86,7 @@ class Named(Body):
 
     def __init__(self, sink: Calls, call: Call, head: str) -> None:
         super().__init__(sink, call)
-        self.head = _match(call.pattern, head)
+        self.head = _match(call, head)
         self.coder: Coder | None = None
 
     def read(self, text: str, start: int) -> int:
@@ -172,7 +172,7 @@ class PythonList(Listed):
         if len(self.name) > LONGEST_HEAD or text[index : index + 1] not in "(":
             raise MalformedError
         if index < len(text):
-            self._start(_match(self.call.pattern, self.name)["name"], None)
+            self._start(_match(self.call, self.name)["name"], None)
             self.sink.coder = LiteralCoder(self.sink.max_depth, "python")
             self.in_item = False
         return index
@@ -265,8 +265,7 @@ class Values(Body):
         self.between = ""  # Text outside the values, which only a cut opener can explain.
         self.value: TypedValue | None = None
         self.keys: set[str] = set()
-        if call.head is not None:
-            _match(call.pattern, head)
+        self.groups = None if call.head is None else _match(call, head)
 
     def read(self, text: str, start: int) -> int:
         if self.value is not None:
@@ -283,7 +282,7 @@ class Values(Body):
 
     def open_value(self, head: str) -> None:
         name = self._begin()
-        groups = _match(self.markers.pattern, head)
+        groups = _match(self.markers, head)
         key = self._key(groups)
         types = types_of((self.sink.schemas or {}).get(name), key)
         if groups.get("string") and (not types or "string" in types):
@@ -311,7 +310,7 @@ class Values(Body):
     def still_takes(self, head: str) -> bool | None:
         """Say whether `head` is that of an argument yet to come, or None if nothing says."""
         try:
-            key = self._key(_match(self.markers.pattern, head))
+            key = self._key(_match(self.markers, head))
         except MalformedError:
             return False
         declared = keys_of((self.sink.schemas or {}).get(self.name or ""))
@@ -325,7 +324,7 @@ class Values(Body):
         if self.between or self.value is not None:
             raise MalformedError
         if self.name is None:
-            groups = _match(self.call.pattern, self.head)
+            groups = self.groups or _match(self.call, self.head)
             self.name = groups["name"]
             self._start(groups["name"], groups.get("id"))
         return self.name

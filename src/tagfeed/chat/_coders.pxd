@@ -4,7 +4,7 @@ cdef object encode_basestring
 cdef Py_ssize_t _LONGEST_ESCAPE, _LONGEST_WORD
 
 
-@cython.locals(char=Py_UCS4)
+@cython.locals(char=Py_UCS4, only=Py_UCS4)
 cpdef str escape(str text)
 
 
@@ -34,7 +34,7 @@ cdef class JsonCoder(Coder):
 
 
 cdef class LiteralCoder(Coder):
-    cdef bint python, bare, marked, raw, comma
+    cdef bint python, bare, marked, raw, comma, has_item
     cdef list brackets, made
     cdef str quote, word, held
 
@@ -44,7 +44,7 @@ cdef class LiteralCoder(Coder):
     cdef _item(self, str text)
     cdef Py_ssize_t _hold(self, str text, Py_ssize_t index) except -1
 
-    @cython.locals(char=Py_UCS4)
+    @cython.locals(char=Py_UCS4, quote=Py_UCS4)
     cdef Py_ssize_t _plain_until(self, str text, Py_ssize_t index) except -1
     cdef Py_ssize_t _string(self, str text, Py_ssize_t start) except -1
     cdef Py_ssize_t _escape(self, str text, Py_ssize_t index) except -1

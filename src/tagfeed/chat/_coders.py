@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """Turns a call's arguments into JSON text, piece by piece.
 
 A coder checks only what it must to find the end of its value. `is_json` judges the whole.
@@ -26,10 +27,17 @@ class MalformedError(Exception):
 
 def escape(text: str) -> str:
     """Return `text` as it stands inside a JSON string."""
+    only = " "  # The one kind of character that needs an escape.
     for char in text:
         if char < " " or char == '"' or char == "\\":
-            return encode_basestring(text)[1:-1]
-    return text
+            if only != " " and only != char:
+                return encode_basestring(text)[1:-1]
+            only = char
+    if only == " ":
+        return text
+    if only == "\n":
+        return text.replace("\n", "\\n")
+    return text.replace('"', '\\"') if only == '"' else encode_basestring(text)[1:-1]
 
 
 def scalar(word: str) -> str | None:
@@ -173,6 +181,7 @@ class LiteralCoder(Coder):
         self.quote = ""  # What ends the open string.
         self.marked = self.raw = False
         self.comma = False  # It is written only when an item follows.
+        self.has_item = False  # In the open bracket.
         self.word = ""
         self.held = ""  # The start of an escape, or of what may be a triple quote.
         self.made: list[str] = []
@@ -207,18 +216,23 @@ class LiteralCoder(Coder):
 
     def _item(self, text: str) -> None:
         self.made.append(", " + text if self.comma else text)
-        self.comma = False
+        self.comma, self.has_item = False, True
 
     def _hold(self, text: str, index: int) -> int:
         self.held = text[index:]
         return len(text)
 
     def _plain_until(self, text: str, index: int) -> int:
-        while index < len(text):
+        """Pass over what is written the same in a JSON string."""
+        end, quote = len(text), self.quote[0]
+        while index < end:
             char = text[index]
-            if char < " " or char in "\"'\\":
+            if char == "\\" and not self.raw and index + 1 < end and text[index + 1] in 'ntr\\"bfu':
+                index += 2
+            elif char < " " or char == quote or char in '"\\':
                 break
-            index += 1
+            else:
+                index += 1
         return index
 
     def _string(self, text: str, start: int) -> int:
@@ -323,18 +337,23 @@ class LiteralCoder(Coder):
         if self.comma:
             raise MalformedError
         self.comma = True
+        if self.brackets[-1] == "(":
+            self.brackets[-1] = "(,"
 
     def _open(self, char: str) -> None:
         self._deepen()
         keywords = char == "(" and self.depth == 1 and self.python
         self.brackets.append("(=" if keywords else char)
         self._item("{" if keywords or char == "{" else "[")
+        self.has_item = False
 
     def _close(self, char: str) -> None:
         opener = self.brackets.pop()
         if opener[:1] + char not in ("{}", "[]", "()"):
             raise MalformedError
+        if opener == "(" and self.has_item:
+            raise MalformedError  # It is no tuple, but has been sent as a list.
         self.made.append("}" if opener in ("{", "(=") else "]")
-        self.comma = False
+        self.comma, self.has_item = False, True
         self.depth -= 1
         self.done = self.depth == 0

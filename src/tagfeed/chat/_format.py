@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -25,9 +25,11 @@ def begins(text: str, marker: Marker) -> bool:
     )
 
 
-def _check_pattern(pattern: str, group: str) -> None:
-    if group not in re.compile(pattern).groupindex:
+def _compile(pattern: str, group: str) -> re.Pattern[str]:
+    compiled = re.compile(pattern, re.DOTALL)
+    if group not in compiled.groupindex:
         raise ValueError(f"the pattern {pattern!r} needs a group (?P<{group}>...)")
+    return compiled
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,10 @@ class Value(Span):
     pattern: str = r"(?P<key>.+)"
     padded: bool = False
     entities: bool = False
+    _head: re.Pattern[str] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        _check_pattern(self.pattern, "key")
+        object.__setattr__(self, "_head", _compile(self.pattern, "key"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,9 +76,10 @@ class Call(Span):
     pattern: str = NAME
     quote: str | None = None
     unmarked: bool = False
+    _head: re.Pattern[str] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        _check_pattern(self.pattern, "name")
+        object.__setattr__(self, "_head", _compile(self.pattern, "name"))
         if self.arguments not in ("json", "python", "bare") and type(self.arguments) is not Value:
             raise ValueError(
                 f'arguments must be "json", "python", "bare" or a Value, not {self.arguments!r}'
@@ -138,6 +142,24 @@ class Format:
             top.append(Tag("ignored", open=ignored, close=""))
         return tags(*top)
 
+    @cached_property
+    def _turn_ends(self) -> tuple[str, ...]:
+        closers = [span.close for span in (self.reasoning, self.content) if span]
+        return tuple(end for marker in (self.ignore, *closers) for end in spellings(marker))
+
+    @cached_property
+    def _part_openers(self) -> list[tuple[str, str]]:
+        spans = {"reasoning": self.reasoning, "content": self.content}.items()
+        return [(name, opener) for name, span in spans if span for opener in spellings(span.open)]
+
+    def _recipient(self, head: str) -> tuple[str, str] | None:
+        """If the head of some other part holds a call's opener, return that call's tag and head."""
+        for name, call in self._calls.items():
+            for opener in spellings(call.open):
+                if opener in head:
+                    return name, head.partition(opener)[2]
+        return None
+
     def _starts_in(self, prompt: str | None) -> str | None:
         """Return the tag that `prompt` leaves open."""
         if prompt is None:
@@ -147,15 +169,14 @@ class Format:
                 f"prompt must be the text sent to the model, not {type(prompt).__name__}"
             )
         # What comes before the template's last marker is the conversation, and may say anything.
-        spans = {"reasoning": self.reasoning, "content": self.content}
-        ends = [*spellings(self.ignore)]
-        ends += [end for span in spans.values() if span for end in spellings(span.close)]
-        turn = max((prompt.rfind(end) + len(end) for end in ends if end in prompt), default=0)
-        for name, span in spans.items():
-            for opener in spellings(span.open if span else None):
-                at = prompt.rfind(opener, turn)
-                if at >= 0 and (turn or not at or not prompt[at + len(opener) :].strip()):
-                    return name
+        turn = 0
+        for end in self._turn_ends:
+            if (at := prompt.rfind(end, turn)) >= 0:
+                turn = at + len(end)
+        for name, opener in self._part_openers:
+            at = prompt.rfind(opener, turn)
+            if at >= 0 and (turn or not at or not prompt[at + len(opener) :].strip()):
+                return name
         return None
 
 

@@ -140,7 +140,8 @@ _ALL = (
         "mistral",
         reasoning=Span(("[THINK]", "<think>"), ("[/THINK]", "</think>")),
         calls=(
-            Call("[TOOL_CALLS]", head="[ARGS]", pattern=rf"{NAME}(?:\[CALL_ID\](?P<id>\w+))?"),
+            # Some detokenizers drop [ARGS].
+            Call("[TOOL_CALLS]", head="{", pattern=NAME + r"(\[CALL_ID](?P<id>\w+))?(\[ARGS])?"),
             Call(("[TOOL_CALLS][", "[TOOL_CALLS] [")),
         ),
         ignore=("</s>", "[/INST]", "[/TOOL_RESULTS]"),

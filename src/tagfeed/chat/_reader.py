@@ -1,6 +1,6 @@
 """The public reader."""
 
-from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -17,7 +17,7 @@ from tagfeed.chat._sink import TokenReader, begin, push
 
 MAX_CALL = 8_388_608
 
-Tools: TypeAlias = Iterable[Mapping[str, Any]] | None
+Tools: TypeAlias = Iterable[dict[str, Any]] | None
 
 
 class Reader(TokenReader):

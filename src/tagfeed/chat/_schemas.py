@@ -1,7 +1,6 @@
 """The types that a tool's JSON Schema allows for each of its arguments."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 _TYPE_NAMES = {
@@ -13,7 +12,8 @@ _TYPE_NAMES = {
     dict: "object",
     type(None): "null",
 }
-_JSON_TYPES = frozenset(_TYPE_NAMES.values())
+_KNOWN = {name: name for name in _TYPE_NAMES.values()} | {"integer": "number"}
+_LINKS = frozenset({"anyOf", "oneOf", "allOf", "$ref"})
 
 
 def schemas_of(tools: Iterable[Any] | None) -> dict[str, Any] | None:
@@ -22,10 +22,10 @@ def schemas_of(tools: Iterable[Any] | None) -> dict[str, Any] | None:
         return None
     schemas = {}
     for tool in tools:
-        if not isinstance(tool, Mapping):
+        if not isinstance(tool, dict):
             raise TypeError(f"tools must be a list of dicts in OpenAI's form, and has {tool!r}")
         function = tool.get("function", tool)
-        if isinstance(function, Mapping) and isinstance(function.get("name"), str):
+        if isinstance(function, dict) and isinstance(function.get("name"), str):
             schemas[function["name"]] = function.get("parameters") or function.get("input_schema")
     return schemas
 
@@ -43,39 +43,45 @@ def types_of(schema: Any, key: str) -> set[str]:
             named, values = each.get("type"), each.get("enum")
             if "const" in each:
                 values = [each["const"]]
-            if isinstance(named, (str, list)):
-                types.update(map(str, [named] if isinstance(named, str) else named))
+            if isinstance(named, str):
+                types.add(_KNOWN.get(named.lower(), ""))
+            elif isinstance(named, list):
+                types.update(_KNOWN.get(str(name).lower(), "") for name in named)
             elif isinstance(values, list):
                 types.update(_TYPE_NAMES.get(type(value), "string") for value in values)
             if each.get("nullable") is True:
                 types.add("null")
-    return {"number" if each == "integer" else each for each in map(str.lower, types)} & _JSON_TYPES
+    types.discard("")
+    return types
 
 
 def _members(schema: Any, key: str) -> list[Any]:
     declared, others = [], []
     for each in _branches(schema, schema):
         properties = each.get("properties")
-        if isinstance(properties, Mapping) and key in properties:
+        if isinstance(properties, dict) and key in properties:
             declared.append(properties[key])
         others.append(each.get("additionalProperties"))
     return declared or others
 
 
-def _branches(schema: Any, root: Any) -> Iterator[Mapping[str, Any]]:
-    """Yield a schema, and each that it refers to or combines."""
-    waiting, seen = [schema], set()
+def _branches(schema: Any, root: Any) -> list[dict[str, Any]]:
+    """Return a schema, and each that it refers to or combines."""
+    if isinstance(schema, dict) and _LINKS.isdisjoint(schema):
+        return [schema]
+    waiting, seen = [schema], {}
     while waiting:
         each = waiting.pop()
-        if not isinstance(each, Mapping) or id(each) in seen:
+        if not isinstance(each, dict) or id(each) in seen:
             continue
-        seen.add(id(each))
-        yield each
-        for word in ("anyOf", "oneOf", "allOf"):
-            if isinstance(each.get(word), list):
-                waiting += each[word]
-        if isinstance(each.get("$ref"), str):
-            target = root
-            for step in re.findall("/([^/]*)", each["$ref"]):
-                target = target.get(step) if isinstance(target, Mapping) else None
-            waiting.append(target)
+        seen[id(each)] = each
+        for word in _LINKS.intersection(each):
+            link = each[word]
+            waiting += link if isinstance(link, list) else [_target(str(link), root)]
+    return list(seen.values())
+
+
+def _target(reference: str, root: Any) -> Any:
+    for step in reference.split("/")[1:]:
+        root = root.get(step) if isinstance(root, dict) else None
+    return root

@@ -7,17 +7,15 @@ from tagfeed._core.stream cimport Stream
 from tagfeed._core.streams cimport Feeder
 from tagfeed.chat._coders cimport Coder
 
-cdef object _arguments
-
 
 @cython.final
 cdef class Prose:
-    cdef object delta
+    cdef make.Pieces deltas
     cdef public list pieces, gap
     cdef public bint fresh
 
     @cython.locals(end=Py_ssize_t, solid=str, last=str)
-    cpdef add(self, str text)
+    cdef str add(self, str text)
 
 
 cdef class TokenSink(Sink):
@@ -28,12 +26,14 @@ cdef class TokenSink(Sink):
     cdef public object index
     cdef public Offset size
     cdef Offset max_call
+    cdef make.Pieces pieces
     cdef public bint cut
 
     @cython.locals(coder=Coder)
     cdef text(self, str text, tag)
     cdef inline int _write(self, str text) except -1
     cdef inline int _add_arguments(self, str text) except -1
+    cdef inline int _give(self, make.Pieces pieces, str text) except -1
     cdef open(self, str tag, dict attrs, str content, Offset offset)
     cdef leaf(self, str tag, dict attrs, str content, Offset offset)
     cdef close(self, str tag, str reason)

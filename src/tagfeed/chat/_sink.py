@@ -13,22 +13,18 @@ from tagfeed._events import Attrs, Reason
 from tagfeed.chat._coders import Coder, MalformedError
 from tagfeed.chat._model import Arguments, Content, Delta, Reasoning
 
-_arguments = make.maker(Arguments)
-_content = make.maker(Content)
-_reasoning = make.maker(Reasoning)
-
 
 class Prose:
     """The content or the reasoning. What may only be a template's spacing is held in `gap`."""
 
-    def __init__(self, delta: Any, fresh: bool) -> None:
-        self.delta = delta
+    def __init__(self, delta: type, fresh: bool) -> None:
+        self.deltas = make.Pieces(delta)
         self.pieces: list[str] = []
         self.gap: list[str] = []
         self.fresh = fresh  # Line breaks here are spacing.
 
-    def add(self, text: str) -> object:
-        """Return a delta for the text that is now known to belong, or None."""
+    def add(self, text: str) -> str:
+        """Return the text that is now known to belong."""
         if self.fresh:
             text = text.lstrip("\r\n")
             self.fresh = len(text) == 0
@@ -37,7 +33,7 @@ class Prose:
             end -= 1
         if end == 0:
             self.gap.append(text)
-            return None
+            return ""
         solid = text if end == len(text) else text[:end]
         if len(self.gap) > 0:
             last = self.gap.pop()
@@ -45,12 +41,12 @@ class Prose:
         if end < len(text):
             self.gap.append(text[end:])
         self.pieces.append(solid)
-        return self.delta(solid)
+        return solid
 
     def keep(self, text: str) -> object:
         """Return a delta for text that belongs as it is."""
         self.pieces.append(text)
-        return self.delta(text)
+        return self.deltas.one(None, text)
 
     def _whole_gap(self) -> str:
         gap, self.gap = self.gap, []
@@ -62,20 +58,19 @@ class TokenSink(Sink):
 
     def __init__(self, trims: bool, max_call: int) -> None:
         Sink.__init__(self)
-        self.content, self.reasoning = Prose(_content, trims), Prose(_reasoning, True)
+        self.content, self.reasoning = Prose(Content, trims), Prose(Reasoning, True)
         self.prose: Prose | None = self.content
         self.coder: Coder | None = None
         self.written: list[str] = []  # The text of the open call.
         self.size, self.max_call = 0, max_call
         self.index = -1  # Of the call whose arguments are arriving.
         self.arguments: list[str] = []
+        self.pieces = make.Pieces(Arguments)
         self.cut = False
 
     def text(self, text: str, tag: str | None) -> None:
         if self.prose is not None:
-            delta = self.prose.add(text)
-            if delta is not None:
-                self.add(delta)
+            self._give(self.prose.deltas, self.prose.add(text))
             return
         coder = self.coder
         if coder is None:
@@ -100,9 +95,18 @@ class TokenSink(Sink):
     def _add_arguments(self, text: str) -> None:
         if len(text) > 0:
             self.arguments.append(text)
-            self.add(_arguments(self.index, text))
+            self._give(self.pieces, text)
+
+    def _give(self, pieces: make.Pieces, text: str) -> None:
+        if len(text) > 0 and self.made is None:
+            self.made = pieces.only(self.index, text)
+        elif len(text) > 0:
+            self.add(pieces.one(self.index, text))
 
     # The subclass's ways in. A compiled method that Python can call is slower to call from here.
+
+    def say(self, text: str) -> None:
+        self._give(self.content.deltas, self.content.add(text))
 
     def write(self, text: str) -> None:
         self._write(text)
@@ -115,8 +119,7 @@ class TokenSink(Sink):
             raise past_limit("max_call", self.max_call, "the text of a tool call goes on")
 
     def emit(self, delta: object) -> None:
-        if delta is not None:
-            self.add(delta)
+        self.add(delta)
 
     def deltas(self) -> list[Any] | None:
         return self.take()
