@@ -124,6 +124,11 @@ def test_a_value_may_quote_the_markers_that_end_its_call(writer):
     assert (message.content, calls_of(message)) == (None, calls)
 
 
+def test_a_value_may_mention_the_argument_after_it():
+    calls = [("f", {"a": "see <parameter=b> below", "b": 2})]
+    assert calls_of(read(xml(*calls[0][1].items()), "qwen-xml", tools=tools_for(calls))) == calls
+
+
 def test_an_abandoned_call_does_not_take_in_the_next():
     message = read("<tool_call>\n<function=g>\n<parameter=b>\nhal\n" + xml(("a", 1)), "qwen-xml")
     assert (calls_of(message), len(message.broken_calls)) == (F, 1)

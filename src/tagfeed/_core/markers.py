@@ -139,6 +139,7 @@ class Markers(Elements):
             self.value = ValueEnd()
         value, after_closer = self.value, self.blank_to >= 0
         self.blank_to = -1
+        self.release(value.decided(scan.at))  # The sink must know the same, whatever the chunks.
         is_own = (context.closes if scan.closing else context.opens)[scan.name] is context
         end = None
         if after_closer and is_own and scan.closing:
@@ -155,7 +156,7 @@ class Markers(Elements):
             on_own_line = scan.nonblank_before(scan.at) == "\n"
             if is_own:
                 is_expected = self.sink.expects(scan.content, on_own_line)
-                end = value.own_opener(scan.at, after_closer, is_expected)
+                end = value.own_opener(scan.at, scan.content, after_closer, is_expected)
             else:
                 end = value.outer_opener(scan.at, on_own_line)
         self._ends_value(end or (value.guess if self.rereads >= _MOST_REREADS else None))

@@ -25,6 +25,8 @@ class ValueEnd:
         self.likely: End | None = None  # It is the end, unless a closer comes before any opener.
         self.guess: End | None = None
         self.is_unclear = False  # The guess leaves it in doubt what the value was.
+        self._guessed_head: str | None = None  # Of the opener that is the guess, in its parent.
+        self._first_closer: End | None = None  # That a marker followed.
         self._stray_closer = False
         self._in_parent = False  # An outer opener has come since the last closer.
         self._openers: list[bool] = []  # For each that is unpaired: could it be the next value's?
@@ -34,10 +36,13 @@ class ValueEnd:
         end = self.guess or self.likely or self.closer
         return offset if end is None else end[0]
 
-    def own_opener(self, at: int, follows_closer: bool, is_expected: bool) -> End | None:
+    def own_opener(self, at: int, head: str, follows_closer: bool, is_expected: bool) -> End | None:
         self._openers.append(follows_closer or self._in_parent or is_expected)
-        if is_expected and self.likely is None:
+        if is_expected and self.guess is None:
             self._guess((at, at, "interrupted"), self._stray_closer)
+            self._guessed_head = head
+        elif follows_closer and head == self._guessed_head and self._first_closer is not None:
+            self.guess, self.is_unclear = self._first_closer, False  # That was a mention of this.
         return self.likely
 
     def outer_opener(self, at: int, on_own_line: bool) -> End | None:
@@ -50,6 +55,7 @@ class ValueEnd:
         closer, self.closer = self.closer, None
         if closer is None or closer[2] != "explicit":
             self._guess(closer, self._stray_closer)
+            self._guessed_head = None
         elif not self._openers:
             self.guess, self.likely, self.is_unclear = None, closer, False
             return closer if is_sure else None
@@ -57,7 +63,7 @@ class ValueEnd:
             is_next_value = self._openers.pop()
             if not is_next_value and self.guess is not None and self.guess[2] == "implied":
                 self.guess = None  # This is the value's own closer, so that one was not missing.
-            self._in_parent = False
+            self._in_parent, self._first_closer = False, self._first_closer or closer
             self._guess(closer, False)
         return None
 

@@ -104,7 +104,7 @@ _ALL = (
             "<|open|>call ",
             "<|close|>call<|sep|>",
             head="<|sep|>",
-            pattern=f'tool="{NAME}".*',
+            pattern=rf'tool="{NAME}"(\s+\w+="[^"<]*")*',
             arguments=Value(
                 "<|open|>argument ",
                 "<|close|>argument<|sep|>",
