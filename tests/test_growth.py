@@ -130,6 +130,10 @@ BODIES = {
     "continuations of one line": lambda n: numbered(lambda i: f"{i}" + opener("a.txt"), n),
     "comments": lambda n: "// rest of the " * n + "\n" + "# ... other\n" * n,
     "headers": lambda n: "diff a\n" * n,
+    "mentioned closers": lambda n: "x </boltAction> y\n" * n,
+    "doubled closers": lambda n: "x\n" * 5 * n + "</boltAction>\n" * n,
+    "remarks": lambda n: numbered(lambda i: f"x</boltAction> So:\n{opener(f'{i}.md')}", n),
+    "examples": lambda n: f"</boltAction>\n```\n{opener('b')}x</boltAction>\n```\n" * n,
 }
 
 

@@ -211,3 +211,11 @@ def test_outside_an_artifact(text, contents, codes):
 def test_a_lost_action_is_found_in_long_prose():
     filler = "Some words.\n" * 6000
     assert read(filler + B + filler) == ([], {"lost-action"})
+
+
+@pytest.mark.parametrize("after", ["", "\nDone."])
+def test_a_new_artifact_after_a_cut_file_is_read(after):
+    text = f"{START}{A}\nimport {{ db }} fr\n{artifact(B)}{after}"
+    assert read(text) == ([None, "b\n"], set())
+    assert read(text, True) == ([None], {"cut-off"})
+    assert read(text.replace(" fr\n", " fr\n<think>\n"))[0] == [None]

@@ -10,7 +10,7 @@ cdef Py_ssize_t _LONGEST_GAP, _MOST_LOOKS
 cdef class ReplySink(ActionSink):
     cdef bint waiting, mentioned, patient, ends_cut
     cdef str closer, gap
-    cdef object doubt, verdict
+    cdef object dialect, doubt, verdict
     cdef Offset looks, held
 
     cdef text(self, str text, tag)
@@ -27,6 +27,7 @@ cdef class ReplySink(ActionSink):
 
     @cython.locals(body=str, path=str)
     cdef bint _is_plain(self) except -1
+    cdef bint _reads_on(self, str tag) except -1
     cdef _doubt(self)
     cpdef str body(self)
     cdef _hold(self, str method, str source, tuple arguments)

@@ -6,7 +6,7 @@ from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_BUFFER
 from tagfeed._events import Attrs, Reason
 from tagfeed.bolt import _clean, _wrappers
-from tagfeed.bolt._doubt import Doubt, Verdict
+from tagfeed.bolt._doubt import Doubt, Verdict, calls_for
 from tagfeed.bolt._sink import ActionSink
 from tagfeed.bolt._syntax import in_literal, open_quote
 
@@ -32,6 +32,7 @@ class ReplySink(ActionSink):
     ) -> None:
         self.setup(dialect, verbatim, max_content, detailed, deltas)
         self.notices = notices
+        self.dialect = dialect
         self.waiting = False
         self.closer = self.gap = ""
         self.doubt: Doubt | None = None
@@ -74,7 +75,7 @@ class ReplySink(ActionSink):
         if not self.waiting:
             if tag == self.action_tag and reason == "explicit":
                 self.waiting, self.closer, self.mentioned, self.looks = True, source, False, 0
-            else:
+            elif reason != "truncated" or not self._reads_on(tag):
                 ActionSink.close(self, tag, reason)
             return
         verdict: Verdict = "wait"
@@ -134,6 +135,21 @@ class ReplySink(ActionSink):
             ActionSink.close(self, self.action_tag, "truncated")
             ActionSink.close(self, self.artifact_tag, "truncated")
         ActionSink.finish(self)
+
+    def _reads_on(self, tag: str) -> bool:
+        """At a clean end inside a file of code, read a whole artifact that the file ran into."""
+        draft = self.draft
+        if tag != self.action_tag or draft is None or self.ends_cut or not self.patient:
+            return False
+        body = self.joined()
+        start = self.endings.later_artifact(body, draft.syntax())
+        if start < 0:
+            return False
+        self.patient, self.source, self.pieces = False, "", [body[:start]]
+        ActionSink.close(self, self.action_tag, "interrupted")
+        ActionSink.close(self, self.artifact_tag, "interrupted")
+        self._replay(calls_for(body[start:], self.dialect, self.body_at + start))
+        return True
 
     def _is_plain(self) -> bool:
         """Say whether only blanks have followed the closer, and the body is not waiting for one."""

@@ -1,14 +1,19 @@
 """Decides whether an action's closer was real, or only mentioned, from what follows it."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
+from tagfeed._core.streams import events
+from tagfeed._dialects.base import Dialect
+from tagfeed._events import Close, Leaf, Notice, Open, Text
 from tagfeed.bolt._endings import Endings, is_mention
 from tagfeed.bolt._syntax import Kind, in_literal, open_quote
 
 # "doubled" is a second closer straight after the first. "unclear" is a mention, as far as can be
 # told, so the body goes on but is not to be trusted.
 Verdict: TypeAlias = Literal["wait", "real", "doubled", "mention", "unclear"]
+Call: TypeAlias = tuple[str, str, tuple[Any, ...]]  # A sink's method, its source and its arguments.
 
 
 class Doubt:
@@ -21,9 +26,7 @@ class Doubt:
     def __init__(
         self, body: Callable[[], str], closer: str, kind: Kind, endings: Endings, patient: bool
     ) -> None:
-        self.calls: list[
-            tuple[str, str, tuple[Any, ...]]
-        ] = []  # A sink's method, source, arguments.
+        self.calls: list[Call] = []
         self._body = body  # It takes as long as the body is, so is called only at a tag.
         self._closer = closer
         self._kind = kind
@@ -143,3 +146,26 @@ class Doubt:
             return False
         is_mid_line = self._openers == 1 and bool(self._inner.rpartition("\n")[2].strip())
         return is_mid_line or self._endings.holds_closer(self.recent())
+
+
+def calls_for(text: str, dialect: Dialect, offset: int) -> list[Call]:
+    """Read the end of a reply afresh, and return the calls that a sink would have got."""
+    calls: list[Call] = []
+    start = offset
+    for event in events(text, dialect, max_buffer=sys.maxsize):
+        source = ""
+        match event:
+            case Text(source, tag):
+                calls.append(("text", source, (source, tag)))
+            case Open(tag, attrs, content, source):
+                calls += [("open", source, (tag, attrs, content, offset)), ("mention", "", (tag,))]
+            case Leaf(tag, attrs, content, source):
+                calls.append(("leaf", source, (tag, attrs, content, offset)))
+            case Close(tag, reason, source):
+                calls.append(("close", source, (tag, reason)))
+            case Notice(code, message, at):
+                if code == "stray-close":  # An action in this text may not end where it seems to.
+                    return [("notice", "", ("lost-action", message, start + at))]
+                calls.append(("notice", "", (code, message, start + at)))
+        offset += len(source)
+    return calls

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from tagfeed.bolt._syntax import Kind, open_quote
+from tagfeed._dialects.bolt import REASONING
+from tagfeed.bolt._syntax import Kind, in_literal, open_quote
 from tagfeed.bolt._wrappers import last_closer, without_leaked_closer
 
 _ATTRIBUTES = r"""\s(?:[^<>"']++|"[^"\n]*+"|'[^'\n]*+')*+"""
@@ -12,6 +13,7 @@ _ATTRIBUTE = re.compile(
 )
 _NOT_IN_A_TAG = re.compile(r"[(){};=]|\n[^\w\n]*+\w")
 _ANGLE = r"(?:\\?<|&lt;|&#60;|\\u003c|＜)[ \t]*+"
+_REASONING = re.compile(rf"<(?:{'|'.join(REASONING)})\b", re.IGNORECASE)
 _LONGEST_TAG = 2000
 _MOST_CLOSERS = 8
 
@@ -40,6 +42,8 @@ class Endings:
         self._broken = _compile(rf"(?<![\w:-])(?:{broken})")
         self._broken_line = _compile(rf"(?m)^[ \t]*+(?:{broken})")
         self._escaped_closer = _compile(rf"(?:&lt;|\\u003c)\\?/{action}")
+        self._artifact_line = _compile(rf"(?m)^[ \t]*+<{artifact}\s")
+        self._artifact_closer = _compile(rf"</{artifact}>")
         self._last_artifact = _compile(rf"<{artifact}{_ATTRIBUTES}>\s*+\Z")
         self._next_openers = _compile(
             rf"(?=<(?:{artifact}|{action})\s)(?P<artifact><{artifact}{_ATTRIBUTES}>\s*+)?"
@@ -106,6 +110,16 @@ class Endings:
             return True
         opener = self._whole_opener.match(body, len(before), len(before) + _LONGEST_TAG)
         return opener is not None and not is_mention(before, body[opener.end() :])
+
+    def later_artifact(self, body: str, kind: Kind) -> int:
+        """Return where a body holds a whole artifact that cannot be an example, or -1."""
+        opener = self._artifact_line.search(body)
+        if opener is None or kind in ("markdown", "text", "yaml", "other"):
+            return -1
+        if _REASONING.search(body, 0, opener.start()):
+            return -1
+        is_whole = self._artifact_closer.search(body, opener.end()) is not None
+        return opener.start() if is_whole and not in_literal(body[: opener.start()], kind) else -1
 
     def without_artifact_opener(self, body: str) -> str:
         """Drop the artifact's opener that a model wrote again in mid-line, to go on."""

@@ -17,7 +17,7 @@ cdef class ActionSink(Sink):
     cdef dict quick_attrs
     cdef bint verbatim, detailed, deltas, notices, cut, lost, stray, fenced, may_be_draft
     cdef int place, outer
-    cdef Offset max_content, offset, size, spent, room
+    cdef Offset max_content, offset, body_at, size, spent, room
     cdef list pieces, blocks, drafted
 
     cdef setup(self, dialect, bint verbatim, max_content, bint detailed, bint deltas)

@@ -51,7 +51,7 @@ class ActionSink(Sink):
         self.detailed = detailed
         self.notices = True
         self.deltas = deltas
-        self.offset = 0  # That of the last opener.
+        self.offset = self.body_at = 0  # Those of the last opener, and of the last body.
         self.place = self.outer = PROSE  # `outer` is what reasoning or an action returns to.
         self.artifact = _NO_ARTIFACT
         self.draft: Draft | None = None  # The open action, or a cut one that may be continued.
@@ -163,6 +163,7 @@ class ActionSink(Sink):
         if (source[len(source) - 2] != '"' or "\n" in source) and took_in_body(source):
             draft.fault = "its opening tag has no >"
         self._go(BODY)
+        self.body_at = draft.offset + len(source)
         if self.draft is not None and self.draft.is_continued_by(draft):
             self.draft.resume()
             self.draft.fault = self.draft.fault or draft.fault
