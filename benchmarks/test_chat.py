@@ -22,6 +22,14 @@ def render(items, title="Sales"):
 SIZES = {"4 kB": 4_000, "400 kB": 400_000}
 
 
+def fresh_chunks(text):
+    return lambda: (([text[start : start + 4] for start in range(0, len(text), 4)],), {})
+
+
+def per_chunk(benchmark, text):
+    return f"{benchmark.stats['min'] / (len(text) / 4) * 1e9:.0f} ns a chunk"
+
+
 def feeding(model, tools):
     def read(chunks):
         reader = chat.Reader(model, tools=tools, prompt="")
@@ -78,10 +86,21 @@ def test_one_long_call(benchmark, results, writer, size, caller):
     calls = [("write_file", {"path": "app.py", "content": content})]
     text = write("", "", calls)
 
-    def fresh_chunks():
-        return ([text[start : start + 4] for start in range(0, len(text), 4)],), {}
-
     read = CALLERS[caller](model, tools_for(calls))
-    assert benchmark.pedantic(read, setup=fresh_chunks, rounds=300 if size == "4 kB" else 10)
-    nanoseconds = benchmark.stats["min"] / (len(text) / 4) * 1e9
-    results.notes.append(f"chat, {writer}, {size}, {caller}: {nanoseconds:.0f} ns a chunk")
+    assert benchmark.pedantic(read, setup=fresh_chunks(text), rounds=300 if size == "4 kB" else 10)
+    results.notes.append(f"chat, {writer}, {size}, {caller}: {per_chunk(benchmark, text)}")
+
+
+def test_reasoning_and_an_answer(benchmark, results):
+    words = "The user asks whether 91 is a prime. It is 7 times 13, so it is not.\n" * 30
+    text = WRITERS["hermes"][1](words, words, [])
+
+    def read(chunks):
+        reader = chat.Reader("hermes")
+        for chunk in chunks:
+            reader.feed(chunk)
+        reader.end()
+        return reader.message.content
+
+    assert benchmark.pedantic(read, setup=fresh_chunks(text), rounds=300) == words
+    results.notes.append(f"chat, prose, 4 kB, feed: {per_chunk(benchmark, text)}")

@@ -35,6 +35,8 @@ def test_the_deltas_of_a_reply():
     assert (reader.end(), reader.finish_reason) == ([], "tool_calls")
     with pytest.raises(TagfeedError, match="after end"):
         reader.feed("more")
+    reader.reset()
+    assert (reader.feed("more"), reader.message) == ([chat.Content("more")], chat.Message("more"))
 
 
 @pytest.mark.parametrize(

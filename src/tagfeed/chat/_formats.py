@@ -182,7 +182,7 @@ _MODELS = (
     (r"qwen-?3\.5-(0\.8|2)b", "qwen-xml", False),
     (r"qwen-?3\.[5-9]", "qwen-xml", True),
     (r"qwq|qwen-?3.*thinking", "hermes", True),
-    (r"qwen-?(2\.5|3)|hermes", "hermes", False),
+    (r"qwen-?(2\.5|3(?!\d))|hermes", "hermes", False),
     (r"glm-?4\.[56]", "glm", False),
     (r"glm-?(4\.7|5)", "glm", True),
     (r"kimi-?k3", "kimi-k3", True),

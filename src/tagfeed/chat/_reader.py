@@ -43,11 +43,17 @@ class Reader(TokenReader):
         max_depth: int = MAX_DEPTH,
         max_buffer: int = MAX_BUFFER,
     ) -> None:
-        self.format = format = format_of(model)
-        max_call, max_depth = check_limit("max_call", max_call), check_limit("max_depth", max_depth)
-        self._sink = Assembly(format, schemas_of(tools), max_call, max_depth)
-        stream = begin(format._dialect, self._sink, format._starts_in(prompt), max_buffer)
-        super().__init__(Feeder(stream, text, partial(_take_fields, self._sink, stream)))
+        self.format = format_of(model)
+        self._schemas, self._inside = schemas_of(tools), self.format._starts_in(prompt)
+        self._limits = check_limit("max_call", max_call), check_limit("max_depth", max_depth)
+        self._text, self._max_buffer = text, max_buffer
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the reply, and make ready for another to the same prompt."""
+        self._sink = sink = Assembly(self.format, self._schemas, *self._limits)
+        stream = begin(self.format._dialect, sink, self._inside, self._max_buffer)
+        super().__init__(Feeder(stream, self._text, partial(_take_fields, sink, stream)))
 
     @property
     def message(self) -> Message:
