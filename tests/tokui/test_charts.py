@@ -208,7 +208,8 @@ def browser():
 BOXES = """all => all.flatMap(element => {
     const range = new Range();
     range.selectNodeContents(element);
-    return [...range.getClientRects()].map(box => [element.textContent, box.left, box.top, box.right, box.bottom]);
+    const boxes = [...range.getClientRects()];
+    return boxes.map(box => [element.textContent, box.left, box.top, box.right, box.bottom]);
 })"""
 
 

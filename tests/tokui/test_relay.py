@@ -145,13 +145,17 @@ def test_the_body_of_an_added_raw_component_is_not_read_as_tags(client):
     assert client(relayed("[sql][hr][/sql]", dialect=dialect)) == [Node("sql"), "[hr]"]
 
 
-@pytest.mark.parametrize("start", ["[p ", "[md]!["])
-def test_what_is_too_long_for_the_client_is_refused(start):
+def test_a_tag_that_is_too_long_for_the_client_is_sent_as_its_words():
+    words = "🙂" * 500_001
+    assert "".join(relayed(f"[p {words}][hr]", 9999)) == words + " [hr]"
+
+
+def test_markdown_that_waits_is_bounded():
     frames = []
-    with pytest.raises(LimitError, match="too long for TokUI's client"):
-        frames.extend(tokui.sse(start + "a" * 500_001 + "]]"))
+    with pytest.raises(LimitError, match=r"\[md\] is too long to hold, past max_buffer=50"):
+        frames.extend(tokui.sse(pieces("[md]![a](http://a.test)" + "a" * 99, 3), max_buffer=50))
+    assert "".join(fragments(frames)).startswith("[md][a](http://a.test)aaa")
     assert frames[-2:] == [CUT, DONE]
-    assert len("".join(frames)) < 200
 
 
 def test_a_value_that_the_client_would_alter_is_left_out(caplog):

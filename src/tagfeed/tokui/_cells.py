@@ -13,6 +13,8 @@ ALIGNS = ("l", "c", "r", "left", "center", "right")
 TONES = ("primary", "success", "warning", "danger", "info")
 
 _MARK = re.compile(r'[",\[\]¥￥$€£₩₹]')
+_MORE_THAN_COMMAS = re.compile(r'["\[¥￥$€£₩₹]')
+_MORE_THAN_TEXT = re.compile(r'["\[=:/]')
 _THOUSANDS = re.compile(r"(?<=[0-9]),[0-9]{3}(?![0-9])")
 _QUOTED = re.compile(r'\s*+"([^"]*+)"((?:=[cr0-9]++)?+(?:/[a-z]++)*+)\s*+')
 # What only ends like a suffix: so much to the litre, a URL or a path.
@@ -33,6 +35,8 @@ class Cell(NamedTuple):
 
 def split(row: str, *, is_header: bool = False) -> list[str]:
     """Split at commas, but for those in quotes, in brackets or in a sum such as `$1,200`."""
+    if not _MORE_THAN_COMMAS.search(row):
+        return row.split(",")
     cells = []
     start = depth = skip_to = 0
     is_money = False
@@ -70,6 +74,8 @@ def unquoted(cell: str) -> str:
 
 def read(cell: str) -> Cell:
     """Read `text=c2r3/align/tone`. A blank at the end keeps what only looks like a suffix."""
+    if not _MORE_THAN_TEXT.search(cell):
+        return Cell(cell.strip())
     text = unquoted(cell)
     if text.startswith(LITERAL):
         return Cell(decoded(text).strip())

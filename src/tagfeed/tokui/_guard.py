@@ -20,7 +20,8 @@ _STYLE_KEYS = frozenset("bg c color fc gap h hc lw style w zc".split())
 _LOADS_IN_CSS = re.compile(r"\\|(?:url|src|image|image-set)\(", re.IGNORECASE)
 _HANDLER_KEYS = frozenset(["clk", "load", "mention", "reset", "sub", "sug"])
 _HAS_SUBTITLE = ("chart", "panel", "screen-header")
-_WATCHED = _STYLE_KEYS | {"act", "action", "lang", "poster", "s", "src", "u", "url"}
+# Unless handlers are restricted, a tag with none of these needs no screening.
+WATCHED = _STYLE_KEYS | {"act", "action", "lang", "poster", "s", "src", "u", "url"}
 
 _RUNS_HTML = ("artifact", "sandbox")
 # In a cell the client draws these from words that no other check sees.
@@ -56,8 +57,6 @@ class Guard:
 
     def screen(self, tag: str, attrs: Attrs) -> tuple[Attrs | None, list[Attrs]]:
         """Return the attributes to send, or None for no tag, and a link for each blocked source."""
-        if self.handlers is None and _WATCHED.isdisjoint(attrs):
-            return attrs, []
         kept: Attrs = {}
         links: list[Attrs] = []
         for key, value in attrs.items():

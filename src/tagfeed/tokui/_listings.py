@@ -3,9 +3,10 @@
 import re
 from urllib.parse import quote
 
+from tagfeed._errors import past_limit
 from tagfeed._events import Attrs
 from tagfeed.tokui._hosts import Hosts
-from tagfeed.tokui._respell import JOINER
+from tagfeed.tokui._respell import JOINER, is_too_long
 
 # Markdown before any of these needs no change, whatever follows it.
 _MAY_CHANGE = re.compile(r"!?\[|\]|\x02|```mermaid")
@@ -30,7 +31,9 @@ def is_plain_diagram(source: str) -> bool:
 
 def markdown(text: str, hosts: Hosts, scripts: bool) -> str:
     """Turn blocked images into links, and encode markup in URLs. Fenced code stays as it is."""
-    prose, fences = _without_fences(text.replace(_MASK, "\ufffd"))
+    text = text.replace(_MASK, "\ufffd")
+    # The client would cut a longer text short, and so could lose the end of a fence.
+    prose, fences = (text, []) if is_too_long(text) else _without_fences(text)
     prose = _TARGET.sub(_encoded, prose)
     last_target = prose.rfind("](")
 
@@ -38,7 +41,7 @@ def markdown(text: str, hosts: Hosts, scripts: bool) -> str:
         link, alt, url = image.groups()
         if link is None:
             return f"!{JOINER}[" if image.start() < last_target else image[0]
-        if "$" not in alt and hosts.allows(url):
+        if "$" not in alt and "```" not in alt and hosts.allows(url):
             return image[0]
         after_mark = prose.endswith("!", 0, image.start())
         return JOINER * after_mark + (link if alt or _MASK in url else f"[{url}]({url})")
@@ -71,18 +74,20 @@ def _encoded(target: re.Match[str]) -> str:
 class Listing:
     """The body of an `md` or a `mermaid`. What might need a change waits for the body's end."""
 
-    def __init__(self, tag: str, attrs: Attrs) -> None:
+    def __init__(self, tag: str, attrs: Attrs, max_buffer: int) -> None:
         self.tag, self.attrs = tag, attrs
         self.sent: list[str] = []
         self.held: list[str] = []
         self.waits = tag == "mermaid"
-        self.size = 0
+        self.size, self.max_buffer = 0, max_buffer
 
     def feed(self, text: str) -> str:
         """Return what can be sent now."""
-        self.size += len(text)
         self.held.append(text)
         if self.waits:
+            self.size += len(text)
+            if self.size > self.max_buffer:
+                raise past_limit("max_buffer", self.max_buffer, f"[{self.tag}] is too long to hold")
             return ""
         text = "".join(self.held)
         found = _MAY_CHANGE.search(text)

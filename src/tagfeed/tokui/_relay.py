@@ -8,10 +8,11 @@ from tagfeed._core.stream import into
 from tagfeed._core.streams import TextOf, adrive, drive
 from tagfeed._dialects.bracket import BracketDialect
 from tagfeed._dialects.tokui import TOKUI
-from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError
+from tagfeed._errors import MAX_BUFFER, MAX_DEPTH
 from tagfeed._events import Attrs, Notice, Reason
 from tagfeed.tokui import _respell as respell
-from tagfeed.tokui._guard import Guard
+from tagfeed.tokui import _spell as spell
+from tagfeed.tokui._guard import WATCHED, Guard
 from tagfeed.tokui._listings import Listing
 from tagfeed.tokui._writer import SEPARATOR, Writer
 
@@ -21,7 +22,7 @@ _BLANKS = respell.CLIENT_BLANKS
 _LONGEST_WAIT = 80  # Characters of text that may wait for a safe place to split.
 _FRAME = 16_384  # The client cuts off a fragment of a megabyte, or of 50,000 tags.
 # Past these the client loses its place, and would read a string or a listing as tags.
-_LONGEST, _DEEPEST = 500_000, 98
+_LONGEST, _DEEPEST = respell.LONGEST, 98
 _CLIENTS_RAW = frozenset(each.name for each in TOKUI.components if each.raw)
 
 
@@ -29,11 +30,15 @@ class Relay(Writer):
     """A writer whose fragments leave as frames, with text sent before its next tag comes."""
 
     def __init__(
-        self, dialect: BracketDialect, guard: Guard, on_notice: Callable[[Notice], object] | None
+        self,
+        dialect: BracketDialect,
+        guard: Guard,
+        on_notice: Callable[[Notice], object] | None,
+        max_buffer: int,
     ) -> None:
         Writer.__init__(self, dialect, False)
         self.guard, self.screen = guard, guard.cell
-        self.on_notice = on_notice
+        self.on_notice, self.max_buffer = on_notice, max_buffer
         self.opened: list[str | None] = []  # None for one that the client was not told of.
         self.listing: Listing | None = None
         self.over = self.cut = False
@@ -41,7 +46,6 @@ class Relay(Writer):
     def text(self, text: str, tag: str | None) -> None:
         if self.listing is not None:
             text = self.listing.feed(text)
-            _check_length(self.listing.size, self.listing.tag)
         self._write_text(text)
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
@@ -50,7 +54,7 @@ class Relay(Writer):
         if sent is None:
             return
         if tag in ("md", "mermaid"):
-            self.listing = Listing(tag, sent)
+            self.listing = Listing(tag, sent, self.max_buffer)
             if tag == "md":
                 self._open(tag, sent, "")
             self.text(content, tag)
@@ -99,17 +103,10 @@ class Relay(Writer):
         self.over = True
 
     def fail(self) -> None:
-        if self.listing is not None and self.listing.size > _LONGEST:
-            self.listing.held.clear()
         while self.opened:
             self.close("", "truncated")
         self.cut = True
         self.finish()
-
-    def write_tag(self, spelt: str) -> None:
-        if len(spelt) > _LONGEST:
-            _check_length(len(spelt), spelt[1:40].partition(" ")[0])
-        Writer.write_tag(self, spelt)
 
     def take(self) -> list[Any] | None:
         if self.held:
@@ -135,12 +132,12 @@ class Relay(Writer):
 
     def _screened(self, tag: str, attrs: Attrs, content: str, too_deep: bool) -> Attrs | None:
         """Return the attributes to send. For None, what stands in for the tag has been sent."""
-        if too_deep or self.guard.refuses(tag):
+        if too_deep or self._is_too_long(tag, attrs, content) or self.guard.refuses(tag):
             for words in (attrs.get("tt"), attrs.get("tx"), content):
                 if words and words is not True:
                     self._write_text(words + " ")
             return None
-        if not attrs:
+        if not attrs or (self.guard.handlers is None and WATCHED.isdisjoint(attrs)):
             return attrs
         sent, links = self.guard.screen(tag, attrs)
         for link in links:
@@ -149,6 +146,14 @@ class Relay(Writer):
             else:
                 self._write_text(f"{link['tx']} ")
         return sent
+
+    def _is_too_long(self, tag: str, attrs: Attrs, content: str) -> bool:
+        size = len(content)
+        for key, value in attrs.items():
+            size += len(key) + (0 if value is True else len(value))
+        if size < _LONGEST // 20:  # No spelling is that much longer than its text.
+            return False
+        return respell.is_too_long(spell.opener(tag, attrs, content, self.screen)[0])
 
     def _open(self, tag: str, attrs: Attrs, content: str) -> None:
         Writer.open(self, tag, attrs, content, 0)
@@ -180,11 +185,6 @@ def _is_body(content: str) -> bool:
     return "[/" not in content and not respell.is_exact_content(content)
 
 
-def _check_length(length: int, tag: str) -> None:
-    if length > _LONGEST:
-        raise LimitError(f"a [{tag}] is over {_LONGEST:,} characters, too long for TokUI's client")
-
-
 def sse(
     chunks: Iterable[Any],
     *,
@@ -204,7 +204,7 @@ def sse(
     in `handlers`. The page loads from and posts to no other host but those in `hosts`, and runs
     the model's HTML only with `scripts`.
     """
-    relay = Relay(dialect, Guard(dialect, allow, handlers, hosts, scripts), on_notice)
+    relay = Relay(dialect, Guard(dialect, allow, handlers, hosts, scripts), on_notice, max_buffer)
     return drive(chunks, into(dialect, relay, max_buffer, max_depth), text)
 
 
@@ -222,5 +222,5 @@ def asse(
     max_depth: int = MAX_DEPTH,
 ) -> AsyncGenerator[str, None]:
     """The same as `sse`, for an asynchronous stream."""
-    relay = Relay(dialect, Guard(dialect, allow, handlers, hosts, scripts), on_notice)
+    relay = Relay(dialect, Guard(dialect, allow, handlers, hosts, scripts), on_notice, max_buffer)
     return adrive(chunks, into(dialect, relay, max_buffer, max_depth), text)

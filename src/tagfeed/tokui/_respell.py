@@ -17,6 +17,7 @@ CLIENT_BLANKS = (
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
 JOINER = "\u2060"
+LONGEST = 1_000_000  # The client cuts off a tag or a listing of a little more than this.
 
 _KEYS = "|".join(sorted(TOKUI.keys))
 LONE_BACKSLASH = re.compile(r'(?<!\\)(?:\\\\)*+\\(?=["\n\r\u2028\u2029]|\Z)')
@@ -48,6 +49,10 @@ def is_data(tag: str, key: str, attrs: Attrs) -> bool:
         return tag in _TEXT_IS_VALUE or (tag == "opt" and "v" not in attrs)
     is_value = key in _FIELD_VALUES and tag in _FIELDS
     return is_value or key in ("id", "s", "u", "url", "act") or key.startswith("data-")
+
+
+def is_too_long(text: str) -> bool:
+    return len(text.encode("utf-16-le", "surrogatepass")) > 2 * LONGEST
 
 
 def string(text: str) -> str:

@@ -16,6 +16,7 @@ _CHECKBOX = '<input type="checkbox" aria-label="select">'
 _MOST_COLUMNS = 100  # Later ones take no style from the header.
 _LONG = 28  # Characters. A longer cell gets room, and a shorter one with a figure stays whole.
 _PARTED_FIGURE = re.compile(r"\d[-–/ ]|[-–−/ ]\d")
+_MORE_THAN_TEXT = re.compile(rf'["\[=:/¥￥$€£₩₹]|\s,|,\s|\s\Z|{_PARTED_FIGURE.pattern}')
 _WORD = re.compile(r'(?:[^\s"]++|"[^"]*+"|")++')
 _SHORT_KEY = re.compile(r"([a-z][\w-]*+):(?!//)(.*)", re.DOTALL)
 
@@ -138,6 +139,8 @@ def body(e: Element) -> Html:
 def row(e: Element) -> Html:
     section = e.parent if e.is_held() else None
     e.state = _Rows({}) if section is None else section.state
+    if section is not None and section.tag != "thead" and _is_plain(e):
+        return f"<tr><td>{escape(e.content).replace(',', '</td><td>')}</td></tr>"
     written = split(e.content or e.raw("tx"))
     cells = _with_leading_span(list(map(read, written)), e.number("cs", 1, 1, 999))
     number, places = e.state.place(e, cells)
@@ -146,6 +149,13 @@ def row(e: Element) -> Html:
     classes = f' class="{e.classes("tr")}"' if e.raw("v") else ""
     html = f"<tr{classes}>{_cells(e, cells, places, number)}</tr>"
     return f"{_START}<tbody>{html}</tbody>{_END}" if section is None else html
+
+
+def _is_plain(e: Element) -> bool:
+    """Say whether a row is only short texts, which is common and quick to draw."""
+    if e.attrs or e.state.columns or e.state.indexes or _MORE_THAN_TEXT.search(e.content):
+        return False
+    return max(map(len, e.content.split(","))) * (1 if e.content.isascii() else 2) <= _LONG
 
 
 def _with_leading_span(cells: list[Cell], span: int) -> list[Cell]:
