@@ -83,6 +83,7 @@ def test_an_honest_file_arrives_byte_for_byte(path, content):
         ("a.js", "a();\n```\n", "a();\n", "fence"),
         ("a.py", '```py\n"""\n```sh\nls\n```\n"""\n```', '"""\n```sh\nls\n```\n"""\n', "fence"),
         ("a.md", "```markdown\n# A\n```sh\nls\n```\n```", "# A\n```sh\nls\n```\n", "fence"),
+        ("a.md", "```md\n# A\n```\nls\n```\n```", "# A\n```\nls\n```\n", "fence"),
         ("a.md", "```markdown\n# A\n", "# A\n", "fence"),
         ("a.md", f"```diff\n{DIFF} ```\n```", DIFF + " ```\n", "fence"),
         ("a.py", '```\n"""\n```\nls\n```\n"""\n```', '"""\n```\nls\n```\n"""\n', "fence"),
@@ -137,8 +138,12 @@ def test_commands(body, content):
     assert only(body, None, "shell").content == (content or body)
 
 
-def test_a_fenced_block_with_talk_after_it_is_no_file():
-    assert not only("```js\na();\n```\nThis calls a.", "a.js").complete
+@pytest.mark.parametrize("path", ["a.js", "a.py", "a.html"])
+@pytest.mark.parametrize(
+    ("before", "after"), [("", "\nThat is it."), ("Here:\n", ""), ("A\n", "\nB")]
+)
+def test_a_fenced_block_with_talk_round_it_is_no_file(path, before, after):
+    assert not only(f"{before}```\na\n```{after}", path).complete
 
 
 @pytest.mark.parametrize("body", ["...", "\n// ... existing code ...\n"])

@@ -133,6 +133,7 @@ def test_the_ending_confirms_a_closer_only_if_it_is_clean(after, clean, cut):
         ("a.html", "<!DOCTYPE html>\n<html><p>a</p></html>", True),
         ("a.html", "<html><p>a</p>", False),
         ("a.md", "# A\n\nText.", True),
+        ("a.txt", "This line stops in the mid", False),
         ("a.md", "# A\n```sh\nls", False),
         ("a.js", "@@ .. @@\n-a();\n+b();", False),
         ("a.js", "", False),
@@ -141,6 +142,10 @@ def test_the_ending_confirms_a_closer_only_if_it_is_clean(after, clean, cut):
 def test_the_artifacts_closer_ends_only_a_body_that_looks_whole(path, body, is_whole):
     text = artifact(A.replace("a.js", path), f"\n{body}\n")
     assert read(text)[0] == [body + "\n" if is_whole else None]
+
+
+def test_the_artifacts_closer_in_the_middle_of_a_word_ends_no_command():
+    assert read(artifact('<boltAction type="shell">rm -r ./bui'))[0] == [None]
 
 
 @pytest.mark.parametrize("before", ["import { db } fr", "let a = ", 'from "./d', "a();</file>"])

@@ -10,6 +10,7 @@ from tagfeed.bolt._syntax import Kind, kind_of
 from tagfeed.bolt._types import is_command
 
 _MOST_WRAPPERS = 8
+_HEAD = 300  # Talk before a fence is no longer than this.
 _MAY_BE_INDENTED = ("text", "markdown", "yaml", "markup", "xml")  # From top to bottom.
 _MARGIN = re.compile(r"^[ \t]*+(?=[^\r\n])", re.MULTILINE)
 _CHANGE = re.compile(r"\n[-+]")  # As in a diff with no header.
@@ -60,12 +61,12 @@ def clean(body: str, kind: str, path: str | None, attrs: Attrs, repairs: list[st
         start = _wrappers.solid_start(text)
         if start == len(text):
             return ""
-        if (
-            text[start] == "`"
-            and syntax in ("code", "python")
-            and _wrappers.starts_with_fence(text)
-        ):
-            return None
+    tick = text.find("`", 0, _HEAD)
+    is_mixed = (
+        tick >= 0 and text.startswith("```", tick) and _wrappers.is_mixed(text, kind_of(path))
+    )
+    if is_mixed and not holds_edit(text, kind, path, attrs):
+        return None
 
     indented = start > 0 and text[start - 1] != "\n"
     escaped = "&" in text and _is_escaped(text, kind, path, is_file)

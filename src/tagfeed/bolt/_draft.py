@@ -64,6 +64,8 @@ class Draft:
             self._bodies.resume(body)
         if reason == "implied" and not self._ending_fault and "wrong-closer" not in self.repairs:
             self.repair("missing-closer")
+            if body[-1:].isalnum():
+                self._ending_fault = "it has no closer, and may stop in the middle of a word"
         return cut
 
     def repair(self, name: str) -> None:

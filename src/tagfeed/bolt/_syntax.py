@@ -111,7 +111,8 @@ def looks_whole(text: str, kind: Kind) -> bool:
         return False
     line = text.rpartition("\n")[2]
     if kind in ("markdown", "text"):
-        return kind == "text" or not line.endswith((",", ":"))
+        is_sentence = line[0].isalpha() and line.count(" ") > 2
+        return not (line.endswith((",", ":")) or (is_sentence and line[-1].isalpha()))
     if kind in ("markup", "xml"):
         return line[-1] in ">};"
     code = literals(kind).sub("''", line[-_LONGEST_LINE:])

@@ -5,7 +5,7 @@ Each function returns the body without one such thing, or None if there is no ev
 
 import re
 
-from tagfeed.bolt._syntax import Kind, fences, in_fence, kind_of, literals
+from tagfeed.bolt._syntax import Kind, fences, in_fence, in_literal, kind_of, literals
 
 # The elements in which other protocols carry a file or a command.
 _FOREIGN = frozenset(
@@ -17,6 +17,7 @@ _FOREIGN = frozenset(
 )
 _CLOSER = re.compile(r"</((?:\w++:)?([\w.-]++))\s*+>")
 _OPENER = re.compile(r"<((?:\w++:)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>")
+_EARLY_FENCE = re.compile(r"((?:[^`\n]*+\n){0,3}?)[ \t]*+```[^`\n]*+\n")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`\n]*+)(?=\n)")
 
 
@@ -133,8 +134,12 @@ def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
     return text[:start] if opened < len(re.findall(rf"</{name}\s*+>", text)) else None
 
 
-def starts_with_fence(text: str) -> bool:
-    return _FENCE.match(text, solid_start(text)) is not None
+def is_mixed(text: str, kind: Kind) -> bool:
+    """Say whether code has a fence among its first lines, and so is talk with a block in it."""
+    fence = _EARLY_FENCE.match(text, solid_start(text))
+    if fence is None or kind not in ("code", "python", "markup"):
+        return False
+    return not in_literal(fence[1], kind) and "<" not in fence[1]
 
 
 def fenced(text: str) -> str | None:
@@ -170,6 +175,7 @@ def without_fence(text: str, kind: Kind) -> str | None:
         holds_blocks = language == "" and "```" in inner
         if not holds_blocks and language not in ("md", "markdown", "mdx"):
             return None
+        return None if in_fence(inner) else inner
     if kind == "python":  # Its docstrings may hold blocks.
         return None if "```" in inner and _closes(literals(kind).sub("", inner), marks) else inner
     return None if marks[0] in inner and marks in inner and _closes(inner, marks) else inner
