@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-_LONGEST = 300
+_LONGEST = 300  # Characters in a note.
+_LONGEST_LINE = 1000
 
 _DOTS = r"(?:\.{3,6}+(?!\.)|…++|⋯|⋮|\. \. \.|。。。|・・・|···)"
 _ELLIPSIS = re.compile(rf"(?<!\.){_DOTS}")
@@ -66,7 +67,8 @@ _MAY_BE_STOCK = re.compile(
 _HINT = re.compile(
     r"\b(?:same|unchanged|untouched|unmodified|identical|as (?:before|is|it|they|above)|rest\b"
     r"|remain|existing|previous|original|keep|kept|omit|elid|snip|truncat|brevity|etc\b|no changes?"
-    r"|not shown|stays?\b|others?\b|see above|already|(?:goes|code) here|rest[oea]|igual|mism[oa]|mesm[oa]|existente|existant|anterior"
+    r"|not shown|stays?\b|others?\b|see above|already|(?:goes|code) here"
+    r"|rest[oea]\b|restante|igual|mism[oa]|mesm[oa]|existente|existant|anterior"
     r"|demás|inchang|même|unverändert|gleich|bleib|invariat|ongewijzigd|bez zmian|aynı"
     r"|остальн|без изменений|прежн|giữ nguyên)"
     r"|不变|不變|其余|其餘|省略|原有|保持|同上|変更なし|既存|同じ|나머지|기존|동일|생략|باقي|बाकी",
@@ -117,16 +119,22 @@ class Note:
 def note_in(line: str, prose: bool) -> Note | None:
     """Return the note that a stripped line is or holds. In `prose`, `#` and `*` start text."""
     if len(line) > _LONGEST:
-        return None
+        return _inline_note(line) if len(line) <= _LONGEST_LINE else None
     if (_PROSE_COMMENT if prose else _COMMENT).match(line):
         return Note(line, "comment")
     if _SPREAD.fullmatch(line):
-        return None
+        return _inline_note(line)
     if _ASIDE.fullmatch(line) and _is_remark(line):
         return Note(line, "aside")
     if _WORDS.fullmatch(_ELLIPSIS.sub("", line).lstrip("#>- " if prose else "")):
         is_code = line.endswith((",", ";", ":")) or _STATEMENT.match(line)
         return None if is_code and not _STOCK.search(line) else Note(line, "words")
+    return _inline_note(line)
+
+
+def _inline_note(line: str) -> Note | None:
+    if not _INLINE.search(line):
+        return None
     masked = _STRING.sub(lambda string: "_" * len(string[0]), line)
     if (inline := _INLINE.search(masked)) is None:
         return None

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from math import log2
 
@@ -15,31 +15,39 @@ _CJK = r"[\u3040-\u30ff\u3400-\u9fff]"
 _WORD = re.compile(rf"{_CJK}|\w+")
 _STEM = re.compile(rf"{_CJK}|[A-Z]?[a-z]{{3,}}|[A-Z]{{3,}}|[^\W\x00-\x7f]+")
 _SECTION = re.compile(r"\[\w+\]")  # As in an INI file.
+_BRACKETED = re.compile(r"[^\w\s]++\s*+[\[(<（]")
 _CODE = re.compile(r"\w\.\w+\(|=|;$|@\w|://")
 
 # What each sign counts towards a refusal. They are rounded from a logistic regression on real
 # edits and abridged files. After a change, measure again with benchmarks/stand_ins.py.
 _POINTS = {
-    "two or more lines left no trace": 25,
-    "two or more went than came": 26,
-    "share of the file lost": 19,
-    "only comments went": -22,
-    "new code beside it": -6,
-    "other notes beside it": -13,
-    "other notes in the file": -8,
-    "heads new code": -11,
-    "ends the file": 28,
+    "two or more lines left no trace": 24,
+    "two or more went than came": 23,
+    "only comments went": -25,
+    "no new code beside it": 17,
+    "other notes beside it": -15,
+    "new code in the file": -3,
+    "other such places": -11,
+    "all else is new too": -23,
+    "starts the file": 16,
+    "ends the file": 32,
+    "is one line of several": -14,
+    "heads new code": -15,
+    "heads a paragraph": -19,
+    "heads code": 19,
+    "is in brackets": 18,
+    "names that went are still used": 6,
+    "names the line that it heads": -17,
+    "heads code, with no hint": -19,
     "has an ellipsis or a hint": 15,
-    "heads code, with no hint": -35,
-    "and names something in it": -8,
-    "all else is new too": -29,
-    "describes what follows": -54,
-    "rewords an old comment": -35,
-    "looks like code": -43,
-    "is bare words": -21,
-    "is on a new line of code": -29,
+    "has words that the file lacks": 47,
+    "names what follows": -13,
+    "rewords an old comment": -26,
+    "looks like code": -33,
+    "is bare words": -14,
+    "is on a new line of code": -26,
 }
-_ENOUGH = 3
+_ENOUGH = 37
 
 
 def stand_ins(content: str, path: str | None = None) -> list[str]:
@@ -55,7 +63,9 @@ def abridgement(old: str, new: str, path: str, explicit: bool = False) -> tuple[
     An `explicit` change named each line that it removed, so its note must also speak of a gap.
     """
     rewrite = _Rewrite(old, new, is_prose(path))
-    for gap in rewrite.gaps():
+    if not rewrite.notes:
+        return None
+    for gap in rewrite.gaps:
         for row, note in gap.notes:
             if (note.is_marked or not explicit) and gap.is_filled_by(row, note):
                 return rewrite.new[row], gap.start
@@ -85,47 +95,56 @@ class _Rewrite:
     def __init__(self, old: str, new: str, prose: bool) -> None:
         self.prose = prose
         self.old, self.new = ([line.strip() for line in text.split("\n")] for text in (old, new))
-        self.had, has = Counter(filter(None, self.old)), Counter(filter(None, self.new))
-        self.gone, self.fresh = self.had - has, has - self.had
-        fresh = self.fresh if self.gone else ()
+        self.had, self.has = Counter(filter(None, self.old)), Counter(filter(None, self.new))
+        self.gone, self.fresh = self.had - self.has, self.has - self.had
+        fresh = list(self.fresh) if self.gone else []
+        if any(map(_SECTION.fullmatch, self.had)):
+            fresh = [line for line in fresh if not _SECTION.fullmatch(line)]
         self.notes = {line: note for line in fresh if (note := note_in(line, prose))}
-        old_words, new_words = (_words([text] if self.notes else []) for text in (old, new))
-        self.size = old_words.total()
-        self.shrinkage = self.size - new_words.total()
-        self.keeps_nothing = not any(map(_has_words, self.had & has))
+        self.new_code = len(self.fresh) - len(self.notes)
         self.last = max((row for row, line in enumerate(self.new) if line), default=0)
 
-    def gaps(self) -> Iterator["_Gap"]:
-        """Yield the places where words went and a note came."""
-        if not self.notes:
-            return
-        for olds, news in gaps(self.old, self.new, range(len(self.old)), range(len(self.new))):
-            if any(self.new[row] in self.notes for row in news):
-                gap = _Gap(self, olds, news)
-                if gap.lost:
-                    yield gap
+    @cached_property
+    def gaps(self) -> list["_Gap"]:
+        """The places where words went and a note came."""
+        runs = gaps(self.old, self.new, range(len(self.old)), range(len(self.new)))
+        noted = (run for run in runs if any(self.new[row] in self.notes for row in run[1]))
+        return [gap for run in noted if (gap := _Gap(self, *run)).lost_words]
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return _stems(line for line in self.had | self.has if line not in self.notes)
+
+    @cached_property
+    def first_uses(self) -> dict[str, int]:
+        """For each name in both texts, the old row that has it first, and so may define it."""
+        names = {word for word in _words(self.new) if len(word) > 3}
+        rows = reversed(range(len(self.old)))
+        return {word: row for row in rows for word in _WORD.findall(self.old[row]) if word in names}
+
+    @cached_property
+    def keeps_nothing(self) -> bool:
+        return not any(map(_has_words, self.had & self.has))
 
     def excuse(self) -> tuple[str, int] | None:
-        """Find a note that accounts for the loss of much of the file, though it is elsewhere."""
-        if 3 * self.shrinkage <= self.size:
-            return None
+        """Find a note that accounts for the loss of a third of the file, though it is elsewhere."""
         lines = list(filter(None, self.new))
         for line, note in self.notes.items():
-            whole = note.form in ("comment", "aside")
-            outermost = line in (lines[0], lines[-1]) and len(self.notes) <= 2
-            if note.is_stock or (whole and outermost and (note.is_marked or len(lines) == 1)):
+            is_outermost = line in (lines[0], lines[-1]) and len(self.notes) <= 2
+            is_whole = note.form in ("comment", "aside") and not note.owns_up
+            if note.is_stock or (is_whole and is_outermost and (note.is_marked or not lines[1:])):
+                if 3 * _words(self.new).total() >= 2 * _words(self.old).total():
+                    return None
                 return line, next(row for row, old in enumerate(self.old) if old in self.gone)
         return None
 
     def is_suspect(self, row: int) -> bool:
         """Say whether a row has a note. Bare words count if they hint, or stand alone in code."""
         note = self.notes.get(self.new[row])
-        if note is None or (self._has_sections and _SECTION.fullmatch(note.text)):
+        if note is None:
             return False
-        if note.is_marked:
-            return True
-        if note.form != "words":
-            return _has_words(note.text)
+        if note.is_marked or note.form != "words":
+            return note.is_marked or _has_words(note.text)
         is_sentence = note.text.count(" ") >= 2 or not note.text.isascii()
         return is_sentence and not self._has_sentences and note.text.split()[0] not in self._starts
 
@@ -139,12 +158,9 @@ class _Rewrite:
     def _starts(self) -> set[str]:
         return {line.partition(" ")[0] for line in self.had}
 
-    @cached_property
-    def _has_sections(self) -> bool:
-        return any(map(_SECTION.fullmatch, self.had))
-
     def line(self, row: int) -> str:
-        return self.new[row] if 0 <= row < len(self.new) else ""
+        """Return the start of a new line, which is all that a note is compared with."""
+        return self.new[row][:500] if 0 <= row < len(self.new) else ""
 
 
 class _Gap:
@@ -160,9 +176,9 @@ class _Gap:
         self._old = sorted(filter(_has_words, (rewrite.old[row] for row in went)))
         new = [line for row in came if _has_words(line := rewrite.new[row])]
         new_words = _words(new)
-        self.lost = (_words(self._old) - new_words).total()
-        remarks = {line for line in new if line in notes and notes[line].form != "inline"}
-        self._remarks = len(remarks)
+        self.lost_words = _words(self._old) - new_words
+        self._orphans = sum(rewrite.first_uses.get(word, -1) in olds for word in self.lost_words)
+        self._remarks = len({line for line in new if line in notes and not notes[line].before})
         self._code = sum(line not in notes or notes[line].form == "words" for line in new)
         # Lines that were rewritten, or commented out, leave most of their words behind.
         self._traceless = sum(
@@ -175,8 +191,8 @@ class _Gap:
 
     def is_filled_by(self, row: int, note: Note) -> bool:
         """Settle the plain cases by rule, and weigh the signs in the rest."""
-        is_new = _share(note, self._old_remarks) <= 0.5
-        if note.is_stock and is_new:
+        is_new = self._reworded(note) <= 0.5
+        if note.is_stock and is_new and (self._remarks <= 3 or len(self._old) > len(self._news)):
             return True
         if note.owns_up or (len(self._old) <= self._code and self._traceless < 2):
             return False
@@ -186,46 +202,56 @@ class _Gap:
             return True
         return sum(_POINTS[sign] * n for sign, n in self.signs(row, note).items()) >= _ENOUGH
 
+    def signs(self, row: int, note: Note) -> dict[str, float]:
+        rewrite = self._rewrite
+        code = self._code - (note.form == "words")
+        own = _stems([note.text])
+        above, below = rewrite.line(row - 1), [rewrite.line(row + step) for step in range(1, 9)]
+        heads = _has_words(below[0]) and below[0] not in rewrite.notes
+        neighbours = (note_in(line, rewrite.prose) for line in (above, below[0]))
+        return {
+            "two or more lines left no trace": self._traceless >= 2,
+            "two or more went than came": len(self._old) - code >= 2,
+            "only comments went": self._only_comments,
+            "no new code beside it": not code,
+            "other notes beside it": _doublings(self._remarks - 1, 3),
+            "new code in the file": _doublings(rewrite.new_code, 6),
+            "other such places": _doublings(len(rewrite.gaps) - 1, 3),
+            "all else is new too": code > 0 and rewrite.keeps_nothing,
+            "starts the file": row == 0,
+            "ends the file": row == rewrite.last,
+            "is one line of several": any(each and each.form == note.form for each in neighbours),
+            "heads new code": _has_words(below[0]) and row + 1 in self._news,
+            "heads a paragraph": heads and not above,
+            "heads code": heads,
+            "is in brackets": note.form == "aside" or bool(_BRACKETED.match(note.text)),
+            "names that went are still used": _doublings(self._orphans, 4),
+            "names the line that it heads": heads
+            and not note.is_marked
+            and bool(own & _stems(below[:1])),
+            "heads code, with no hint": heads and not note.is_marked,
+            "has an ellipsis or a hint": note.is_marked and note.form != "words",
+            "has words that the file lacks": len(own - rewrite.vocabulary) / (len(own) + 1),
+            "names what follows": bool(own & _stems(x for x in below if x not in rewrite.notes)),
+            "rewords an old comment": self._reworded(note),
+            "looks like code": bool(_CODE.search(note.text)),
+            "is bare words": note.form == "words",
+            "is on a new line of code": not self._starts_an_old_line(note.before),
+        }
+
+    def _reworded(self, note: Note) -> float:
+        """Return how much of a note the comments that went had. One word in common is chance."""
+        own = _stems([note.text])
+        return len(own & self._old_remarks) / len(own) if len(own) > 1 else 0
+
     def _is_hollow(self, row: int, note: Note) -> bool:
+        """Say whether a note is all that a block holds."""
         opener = note.before or self._rewrite.line(row - 1)
         closer = note.after or self._rewrite.line(row + 1)
         if opener.endswith(":"):
             return not closer
         return opener.endswith(tuple("{[(>")) and closer.startswith(("}", "]", ")", "</"))
 
-    def signs(self, row: int, note: Note) -> dict[str, float]:
-        rewrite = self._rewrite
-        code = self._code - (note.form == "words")
-        following = rewrite.line(row + 1)
-        below = [line for line in rewrite.new[row + 1 : row + 5] if line != rewrite.new[row]]
-        heads = _has_words(following) and following not in rewrite.notes and not note.is_marked
-        return {
-            "two or more lines left no trace": self._traceless >= 2,
-            "two or more went than came": len(self._old) - code >= 2,
-            "share of the file lost": self.lost / rewrite.size,
-            "only comments went": self._only_comments,
-            "new code beside it": _doublings(code, 4),
-            "other notes beside it": _doublings(self._remarks - 1, 3),
-            "other notes in the file": _doublings(len(rewrite.notes) - 1, 4),
-            "heads new code": _has_words(following) and row + 1 in self._news,
-            "ends the file": row == rewrite.last,
-            "has an ellipsis or a hint": note.is_marked,
-            "heads code, with no hint": heads,
-            "and names something in it": heads and bool(_stems([note.text]) & _stems([following])),
-            "all else is new too": code > 0 and rewrite.keeps_nothing,
-            "describes what follows": _share(note, _stems(below)),
-            "rewords an old comment": _share(note, self._old_remarks),
-            "looks like code": bool(_CODE.search(note.text)),
-            "is bare words": note.form == "words",
-            "is on a new line of code": not self._starts_an_old_line(note.before),
-        }
-
     def _starts_an_old_line(self, text: str) -> bool:
         index = bisect_left(self._old, text)
         return index < len(self._old) and self._old[index].startswith(text)
-
-
-def _share(note: Note, stems: set[str]) -> float:
-    """Return how much of a note is among some stems. One word in common is chance."""
-    own = _stems([note.text])
-    return len(own & stems) / len(own) if len(own) > 1 else 0
