@@ -9,6 +9,7 @@ from tagfeed.bolt._edits import FileEdit, holds_marker, is_edit, read_edit
 from tagfeed.bolt._encodings import BOM, decoded, encoded
 from tagfeed.bolt._hunks import line_end, patched
 from tagfeed.bolt._model import Action, ActionError
+from tagfeed.bolt._paths import shown_path
 from tagfeed.bolt._places import Misplaced
 from tagfeed.bolt._quoting import restored
 from tagfeed.bolt._secrets import REDACTED, check_move, is_secret, redacted
@@ -111,8 +112,7 @@ def _edited(action: Action, read: Read) -> dict[str, bytes | None]:
 
 
 def _plain(path: str) -> str:
-    parts = path.strip().replace("\\", "/").removeprefix("/").removeprefix("home/project/")
-    return "/".join(part for part in parts.split("/") if part not in ("", "."))
+    return shown_path(path) or ""
 
 
 def _aimed(edits: list[FileEdit], action: Action, read: Read) -> list[FileEdit]:

@@ -7,23 +7,25 @@ from typing import Literal
 _LONGEST = 300  # Characters in a note.
 _LONGEST_LINE = 1000
 
-_DOTS = r"(?:\.{3,6}+(?!\.)|…++|⋯|⋮|\. \. \.|。。。|・・・|···)"
+_DOTS = r"(?:\.{3,6}+(?!\.)|…++|⋯|⋮|\.\.?(?: \.\.?){2,5}+|。。。|・・・|···)"
 _ELLIPSIS = re.compile(rf"(?<!\.){_DOTS}")
 # An ellipsis that is not the end of a word, as in "Loading...", nor a spread or a range.
 _FREE = rf"(?<![\w./\])]){_DOTS}(?![\w$\[({{])"
 _EDGE_ELLIPSIS = re.compile(rf"^\W*?(?<!\.){_DOTS}|(?<!\.){_DOTS}\W*$")
 _COMMENT = re.compile(
-    r"\{?/\*|\{?//|<!--|<%(?:#|--)|\{\{!|\{\{/\*|\{#|@\*|\(\*|\{-|#(?![\w!\[-])|--(?![\w-])|;(?![(\[])|%\s"
-    r"|\*(?:\s|/|$)|(?i:rem)\s|'\s|!\s|\"\"\"|'''|\"(?://|_+comment|#|\.\.\.|…)"
+    r"\{?/\*|\{?//|<!--|<%(?:#|--)|\{\{!|\{\{/\*|\{#|@\*|\(\*|\{-|#(?![\w!\[-])"
+    r"|--(?![\w-])|;(?![(\[])|%\s|\*(?:\s|/|$)|(?i:rem)\s|'\s|!\s"
+    r"|\"\"\"|'''|\"(?://|_+comment|#|\.\.\.|…)"
 )
 _PROSE_COMMENT = re.compile(r"\{?/\*|//|<!--|\.\. (?![_|])(?!.*::)")
 _ASIDE = re.compile(
-    rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*|([*_]).+\1|{_DOTS}.*"
+    rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*|([*_~]).+\1|{_DOTS}.*"
 )
 # Words, with no more punctuation than a remark has, and not joined to it as code is.
 _WORDS = re.compile(
     r"(?:(?:[^\W\d]|[^\x00-\x7f]|\d++(?= ))(?:[\w'-]|[^\x00-\x7f])*+[,.:;!]?(?: (?:[/&] )?|$))++"
 )
+_WRAPPING = re.compile(rf"{_DOTS}|[\[\]()（）【】<>*~]|\B[_-]+|[_-]+\B|^_|_$")
 _SPREAD = re.compile(r"[\[(]?\.\.\.(?:[\w$]++(?:\.[\w$]+)*+(?:[,:(\[\])].*)?|\([^)]*)", re.ASCII)
 _STATEMENT = re.compile(r"(?:import|export|from|return|package|use|raise|throw|yield|await|end)\b")
 _INLINE = re.compile(
@@ -66,17 +68,19 @@ _MAY_BE_STOCK = re.compile(
 # Words for "same", "rest", "keep" and "left out". They only tip a case that shape leaves close.
 _HINT = re.compile(
     r"\b(?:same|unchanged|untouched|unmodified|identical|as (?:before|is|it|they|above)|rest\b"
-    r"|remain|existing|previous|original|keep|kept|omit|elid|snip|truncat|brevity|etc\b|no changes?"
-    r"|not shown|stays?\b|others?\b|see above|already|(?:goes|code) here"
-    r"|rest[oea]\b|restante|igual|mism[oa]|mesm[oa]|existente|existant|anterior"
-    r"|demás|inchang|même|unverändert|gleich|bleib|invariat|ongewijzigd|bez zmian|aynı"
-    r"|остальн|без изменений|прежн|giữ nguyên)"
-    r"|不变|不變|其余|其餘|省略|原有|保持|同上|変更なし|既存|同じ|나머지|기존|동일|생략|باقي|बाकी",
+    r"|remain|existing|previous|earlier|prior\b|original|keep|kept|retain|omit|elid|snip|truncat"
+    r"|abbreviat|brevity|etc\b|and so on|ditto|verbatim|no changes?|not (?:shown|modified|affected)"
+    r"|stays?\b|others?\b|everything else|see above|(?:go|goes|code) here"
+    r"|rest[oea]\b|restante|igual|mism[oa]|mesm[oa]|existente|existant|anterior|demás|sin cambios"
+    r"|sem altera|inchang|même|unverändert|gleich|bleib|wie (?:zuvor|gehabt)|invariat|precedente"
+    r"|ongewijzigd|bez zmian|aynı|остальн|без изменений|прежн|giữ nguyên)"
+    r"|不变|不變|其余|其餘|省略|中略|原有|原样|保持|同上|同前|変更なし|既存|そのまま|同じ"
+    r"|나머지|기존|동일|생략|باقي|बाकी",
     re.IGNORECASE,
 )
 _OWNS_UP = re.compile(
     r"\b(?:removed|deleted|dropped|moved|deprecated|no longer|replaced (?:by|with)|disabled"
-    r"|not needed|intentionally|nothing to|no-?op)\b|删除|移除|移至|废弃",
+    r"|not needed|intentionally|no-?op)\b|删除|移除|移至|废弃",
     re.IGNORECASE,
 )
 _FOR_SPACE = re.compile(
@@ -147,9 +151,7 @@ def _inline_note(line: str) -> Note | None:
 
 def _is_remark(line: str) -> bool:
     """Tell `[more rows]` and `...and so on` from `[1, 2]` and `(a + b)`."""
-    words = " ".join(re.sub(r"[\[\]()（）【】<>*]", " ", _ELLIPSIS.sub(" ", line)).split()).strip(
-        "_- "
-    )
+    words = " ".join(_WRAPPING.sub(" ", line).split())
     if not words:
         return _ELLIPSIS.search(line) is not None
     return _WORDS.fullmatch(words) is not None
