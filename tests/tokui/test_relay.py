@@ -5,13 +5,18 @@ import re
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from invariants import BRACKET_SCRAPS
 from support import CORPUS, needs_corpus, pieces, read_jsonl
 
 from tagfeed import TOKUI, Leaf, LimitError, Node, Open, events, parse, tokui
 
 DONE = "data: [DONE]\n\n"
 CUT = 'data: {"tokui": "", "notice": "cut-off"}\n\n'
+SCRAPS = [
+    *'[]/:"\\) \n\xa0\u3000a1,中🙂\ud800',
+    *("[card", "[card]", "[/card]", "[p ", "[p]", "[/p]", "[b ", "[b]", "[/b]", "[item ", "[ul]"),
+    *("[/ul]", "[tr ", "[code]", "[/code]", "[md]", "[/md]", "[new k:", "[h1 ", "[btn ", "[x]"),
+    *(" tx:", " l:", "tt=", " v:", " muted", " open", '\\"', "\\n", " v:total", "__QUOTE0__"),
+]
 
 
 def fragments(frames):
@@ -196,7 +201,7 @@ def test_a_huge_chunk_is_sent_in_frames_that_the_client_can_take(client):
     assert client(relayed(text, len(text))) == parse(text, TOKUI)
 
 
-@given(st.lists(st.sampled_from(BRACKET_SCRAPS), max_size=25), st.integers(1, 9))
+@given(st.lists(st.sampled_from(SCRAPS), max_size=25), st.integers(1, 9))
 def test_tokuis_own_parser_shows_the_same_for_any_input(client, scraps, size):
     text = "[row]" + "".join(scraps)
     assume("](" not in text)
