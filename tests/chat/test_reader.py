@@ -88,6 +88,12 @@ def test_the_schema_corrects_a_type_that_the_model_gives(kind, is_string, text, 
     assert calls_of(read(reply, "deepseek-v4", tools=tool({"type": kind}))) == [("f", {"a": value})]
 
 
+def test_a_saved_reply_may_have_a_bom():
+    text = "\ufeff<think>Hm.</think>Yes."
+    assert chat.parse(text, "hermes") == chat.Message("Yes.", "Hm.")
+    assert chat.parse(text.encode(), "hermes") == chat.Message("Yes.", "Hm.")
+
+
 def test_crlf_round_a_value_is_spacing_too():
     message = read(xml(("a", "x\ny")).replace("\n", "\r\n"), "qwen-xml")
     assert (message.content, calls_of(message)) == (None, [("f", {"a": "x\r\ny"})])

@@ -1,5 +1,6 @@
 """The public reader."""
 
+from codecs import BOM_UTF8
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from functools import partial
 from typing import Any, TypeAlias
@@ -57,7 +58,7 @@ class Reader(TokenReader):
 
     @property
     def message(self) -> Message:
-        """All that has been read so far."""
+        """All that has been read so far. It is built anew each time."""
         return self._sink.message()
 
     @property
@@ -116,7 +117,9 @@ def parse(
     **limits: int,
 ) -> Message:
     """Return the message of a whole reply. The other arguments are a `Reader`'s and its `end`'s."""
+    if not isinstance(text, (str, bytes)):
+        raise TypeError(f"a reply must be str or bytes, not {type(text).__name__}")
     reader = Reader(model, tools=tools, prompt=prompt, text=None, **limits)
-    reader.feed(text)
+    reader.feed(text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text.lstrip("\ufeff"))
     reader.end(cut)
     return reader.message
