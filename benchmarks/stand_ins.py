@@ -2,8 +2,9 @@
 
     python benchmarks/stand_ins.py REPOSITORY...
 
-Each sampled change to a text file is sent as a whole file twice: as it was committed, which should
-be written, and with some of its unchanged lines replaced by a note, which should be refused.
+Each sampled change to a text file is sent as a whole file, which should be written. Then some lines
+that it left alone are replaced by a note. That should be refused, both over the committed file and
+over the one before it, where the note comes with a real edit.
 """
 
 import argparse
@@ -168,7 +169,7 @@ def main():
     options = parser.parse_args()
     notes = read_notes(options.notes)
     tried, written = Counter(), Counter()
-    edits = refused = 0
+    edits = refused = written_alone = 0
     for repository in options.repositories:
         rng = random.Random(0)
         outcomes = []
@@ -178,6 +179,7 @@ def main():
                 show(reason, path, old, new)
             if not reason and (sample := abridged(path, old, new, notes, rng)):
                 tried[sample[0]] += 1
+                written_alone += not refusal(path, new, sample[1])
                 if not refusal(path, old, sample[1]):
                     written[sample[0]] += 1
                     if options.show:
@@ -188,7 +190,8 @@ def main():
     for shape in SHAPES:
         print(f"{shape}: wrote {share(written[shape], tried[shape])}")
     print(f"Real edits refused: {share(refused, edits)}")
-    print(f"Abridged files written: {share(written.total(), tried.total())}")
+    print(f"Abridged files written: {share(written_alone, tried.total())}")
+    print(f"Abridged and edited files written: {share(written.total(), tried.total())}")
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ _LONGEST_LINE = 1000
 _DOTS = r"(?:\.{3,6}+(?!\.)|…++|⋯|⋮|\.\.?(?: \.\.?){2,5}+|。。。|・・・|···)"
 _ELLIPSIS = re.compile(rf"(?<!\.){_DOTS}")
 # An ellipsis that is not the end of a word, as in "Loading...", nor a spread or a range.
-_FREE = rf"(?<![\w./\])]){_DOTS}(?![\w$\[({{])"
-_EDGE_ELLIPSIS = re.compile(rf"^\W*?(?<!\.){_DOTS}|(?<!\.){_DOTS}\W*$")
+_FREE = rf"(?<![\w./\])]){_DOTS}(?![\w$\[({{]|\*\w)"
+_EDGE_ELLIPSIS = re.compile(rf"^\W*?(?<!\.){_DOTS}|(?<!\.){_DOTS}[^\w?]*$")
 _COMMENT = re.compile(
     r"\{?/\*|\{?//|<!--|<%(?:#|--)|\{\{!|\{\{/\*|\{#|@\*|\(\*|\{-|#(?![\w!\[-])"
     r"|--(?![\w-])|;(?![(\[])|%\s|\*(?:\s|/|$)|(?i:rem)\s|'\s|!\s"

@@ -12,6 +12,7 @@ _CJK = r"[\u3040-\u30ff\u3400-\u9fff]"
 WORD = re.compile(rf"{_CJK}|\w+")
 _STEM = re.compile(rf"{_CJK}|[A-Z]?[a-z]{{3,}}|[A-Z]{{3,}}|[^\W\x00-\x7f]+")
 _SECTION = re.compile(r"\[\w+\]")  # As in an INI file.
+_LIST = re.compile(r"\[\w+(?:, \w+)+\]")
 _DELIMITER = re.compile(r"\W{1,4}")  # Such as the first line of a long comment.
 
 
@@ -76,20 +77,32 @@ class Rewrite:
         return None
 
     def is_suspect(self, row: int) -> bool:
-        """Say whether a row has a note. Bare words count if they hint, or stand alone in code."""
+        """Say whether a row has a note, and not code or text that only has the form of one."""
         note = self.notes.get(self.new[row])
-        if note is None:
+        if note is None or note.is_marked:
+            return note is not None
+        if note.form in ("comment", "inline"):
+            return not _DELIMITER.fullmatch(note.text)
+        known = [word in self._old_words for word in WORD.findall(note.text)]
+        if note.form == "aside":
+            return self.prose or not (all(known) or _LIST.fullmatch(note.text))
+        if self.prose or len(known) < 2:
             return False
-        if note.is_marked or note.form != "words":
-            return note.is_marked or not _DELIMITER.fullmatch(note.text)
-        is_sentence = note.text.count(" ") >= 2 or not note.text.isascii()
-        return is_sentence and not self._has_sentences and note.text.split()[0] not in self._starts
+        if not (any(known) or self.keeps_nothing):
+            return True
+        return (
+            len(known) > 2 and not self._has_sentences and note.text.split()[0] not in self._starts
+        )
+
+    @cached_property
+    def _old_words(self) -> Counter[str]:
+        return words_in(self.had)
 
     @cached_property
     def _has_sentences(self) -> bool:
         notes = (note_in(line, False) for line in self.had)
         sentences = sum(note.form == "words" and " " in note.text for note in notes if note)
-        return self.prose or 10 * sentences > len(self.had)
+        return 10 * sentences > len(self.had)
 
     @cached_property
     def _starts(self) -> set[str]:

@@ -11,7 +11,7 @@ from tagfeed.bolt._rewrites import WORD, Rewrite, has_words, stems_in, words_in
 _BRACKETED = re.compile(r"[^\w\s]++\s*+[\[(<（]")
 _CODE = re.compile(r"\w\.\w+\(|=|;$|@\w|://")
 
-_ENOUGH = 40  # The points at which a note is a stand-in.
+_ENOUGH = 36  # The points at which a note is a stand-in.
 
 
 def stand_ins(content: str, path: str | None = None) -> list[str]:
