@@ -55,7 +55,7 @@ def keeping(streams):
 
 
 def feeding(make):
-    """For other parsers, whose results are not even looked at."""
+    """For parsers whose results are not even looked at."""
 
     def read(streams):
         for chunks in streams:
@@ -121,7 +121,7 @@ def pydantic_ai(*names):
         class Scanner(module.TextTagScanner):
             end = module.TextTagScanner.flush
 
-        return feeding(partial(Scanner, specs))
+        return reading(partial(Scanner, specs))
 
     return prepare
 

@@ -5,8 +5,11 @@ from typing import Any
 
 
 def attribute(attrs: Mapping[str, Any], name: str) -> str | None:
-    """Return the text of the first attribute of this name."""
+    """Return the text of the attribute of this name, or else of the first in another case."""
+    value = attrs.get(name)
+    if value is not None:
+        return str(value)
     for key, value in attrs.items():
-        if len(key) == len(name) and (key == name or key.lower() == name.lower()):
+        if len(key) == len(name) and key.lower() == name.lower():
             return str(value)
     return None

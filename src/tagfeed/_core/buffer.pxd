@@ -177,7 +177,8 @@ cdef class Buffer:
     cdef bint extend_tag(self, str chunk) except -1
     cdef int load(self, str chunk) except -1
     cdef int compact(self) except -1
-    cdef int _check(self, Offset start, Offset end) except -1
+    cdef int _refuse(self, Offset start, Offset end) except -1
+    cdef bint has_at(self, Offset offset, str text) except -1
     cdef str slice(self, Offset start, Offset end)
     cdef Py_UCS4 nonblank_before(self, Offset offset) except? 0xFFFFFFFF
     cdef bint find(self, Stops stops) noexcept
@@ -186,12 +187,15 @@ cdef class Buffer:
         # Step over a chunk if it is plain text that needs no scan.
         return self.idle and (skip_token(self, chunk) or self._skip_run(chunk))
 
+    cdef inline int _check(self, Offset start, Offset end) except -1:
+        return 0 if self.base <= start <= end <= self.end else self._refuse(start, end)
+
     cdef inline uint32_t read(self, Offset offset) noexcept:
         return chars.read(self.width, self.view, <Py_ssize_t>(offset - self.base))
 
     cdef inline Py_UCS4 char(self, Offset offset) except? 0xFFFFFFFF:
         if not self.base <= offset < self.end:
-            self._check(offset, offset + 1)
+            self._refuse(offset, offset + 1)
         return <Py_UCS4>self.read(offset)
 
     cdef inline Py_UCS4 char_before(self, Offset offset) except? 0xFFFFFFFF:

@@ -6,7 +6,7 @@ Every offset counts characters from the start of the stream.
 import re
 from codecs import utf_8_decode
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import NoReturn, Self
 
 from tagfeed._errors import in_use
 
@@ -20,8 +20,13 @@ class Exclusive:
     __slots__ = ("__weakref__", "_busy")
     _busy: bool
 
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        self = super().__new__(cls)
+        self._busy = False
+        return self
+
     def _enter(self) -> None:
-        if getattr(self, "_busy", False):
+        if self._busy:
             raise in_use()
         self._busy = True
 
@@ -182,6 +187,9 @@ class Buffer:
         if start < self.base:
             self._reach(start)
         return self.view[start - self.base : end - self.base]
+
+    def has_at(self, offset: int, text: str) -> bool:
+        return self.slice(offset, min(offset + len(text), self.end)) == text
 
     def char(self, offset: int) -> str:
         if offset < self.base:

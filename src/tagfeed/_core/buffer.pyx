@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8Stateful
 from libc.stdint cimport uint16_t
-from libc.string cimport memcpy, memmove
+from libc.string cimport memcmp, memcpy, memmove
 
 from string import ascii_letters, digits
 
@@ -205,7 +205,7 @@ cdef class Buffer:
         """Drop what has been released."""
         cdef Py_ssize_t held = self.end - self.start
         if self.start != self.base:
-            Buffer._check(self, self.start, self.start)
+            self._check(self.start, self.start)
             self.last = <Py_UCS4>self.read(self.start - 1)
             self.nonblank = last_nonblank(self, self.start)
             self.view += (self.start - self.base) * self.width
@@ -219,11 +219,26 @@ cdef class Buffer:
             store(self, self.width, 0)
         return 0
 
-    cdef int _check(self, Offset start, Offset end) except -1:
-        return 0 if self.base <= start <= end <= self.end else outside(self, start, end)
+    cdef int _refuse(self, Offset start, Offset end) except -1:
+        raise IndexError(f"{start}:{end} is outside the buffer {self.base}:{self.end}")
+
+    cdef bint has_at(self, Offset offset, str text) except -1:
+        cdef Py_ssize_t count = len(text)
+        cdef const char* data = chars.data_of(text)
+        cdef int width = chars.width_of(text)
+        self._check(offset, offset)
+        if offset + count > self.end:
+            return False
+        if width == self.width:
+            return memcmp(self.view + (offset - self.base) * width, data, count * width) == 0
+        if width != 1:
+            return Buffer.slice(self, offset, offset + count) == text
+        if self.width == 2:
+            return equals(<const uint16_t*>self.origin() + offset, <const uint8_t*>data, count)
+        return equals(<const uint32_t*>self.origin() + offset, <const uint8_t*>data, count)
 
     cdef str slice(self, Offset start, Offset end):
-        Buffer._check(self, start, end)
+        self._check(start, end)
         cdef Py_ssize_t first = start - self.base, count = end - start
         if first == 0 and end == self.end and self.chunk is not None:
             return self.chunk
@@ -235,7 +250,7 @@ cdef class Buffer:
 
     cdef Py_UCS4 nonblank_before(self, Offset offset) except? 0xFFFFFFFF:
         """Return the last character before `offset` that is not indentation."""
-        Buffer._check(self, offset, offset)
+        self._check(offset, offset)
         return last_nonblank(self, offset)
 
     cdef bint find(self, Stops stops) noexcept:
@@ -249,8 +264,10 @@ cdef class Buffer:
         return self.pos < self.stop
 
 
-cdef int outside(Buffer buffer, Offset start, Offset end) except -1:
-    raise IndexError(f"{start}:{end} is outside the buffer {buffer.base}:{buffer.end}")
+cdef inline bint equals(const Char* wide, const uint8_t* narrow, Py_ssize_t count) noexcept:
+    while count and wide[count - 1] == narrow[count - 1]:
+        count -= 1
+    return count == 0
 
 
 cdef inline Py_UCS4 last_nonblank(Buffer buffer, Offset offset) noexcept:

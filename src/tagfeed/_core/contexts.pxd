@@ -9,7 +9,7 @@ from .nesting cimport Tables
 cdef class Context:
     cdef object tag
     cdef Context parent
-    cdef str name, identity, head
+    cdef str name, closer, identity, head
     cdef tuple names
     cdef bint literal, leaf, endless, container, raw, is_value, quoted, python, recursive
     cdef bint at_start, needs_attrs

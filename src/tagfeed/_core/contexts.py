@@ -16,6 +16,9 @@ class Context:
         self.tag = tag
         self.parent = parent
         self.name = tag.name
+        self.closer = (
+            tag.close[0] if tag.close else f"</{tag.name}>"
+        )  # As it is nearly always spelt.
         self.names = (tag.name, *tag.aliases)
         self.literal = bool(tag.open)
         self.leaf = tag.close == ("",)

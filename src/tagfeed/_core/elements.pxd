@@ -11,12 +11,17 @@ cdef class Elements(Nesting):
     cdef AngleScanner scan
     cdef Contexts contexts
     cdef Context context
-    cdef list stack, mentions, passes
+    cdef Offset depth
+    cdef tuple outside
+    cdef list mentions, passes
     cdef object identity, doubt
     cdef Offset broken_until, blank_to, mentioned_to
     cdef bint any_case, doubled
 
     cdef int _open(self, Context context, dict attrs, str content, str source) except -1
+    cdef int _step_into(self, Context context) except -1
+
+    @cython.locals(outer=Context)
     cdef int _close(self, str reason, str source) except -1
     cdef int _close_to(self, Context outer, str reason) except -1
     cdef int _forget_body(self) except -1
@@ -24,6 +29,8 @@ cdef class Elements(Nesting):
     cdef int _read_inside_broken_tag(self) except -1
     cdef int _retarget(self) except -1
     cdef bint _needs_next_char(self) except -1
+
+    @cython.locals(context=Context)
     cdef _on_closer_in_body(self)
     cdef _on_own_closer(self)
     cdef _pass_over_closer(self, bint ends_example)
@@ -37,6 +44,7 @@ cdef class Elements(Nesting):
     cdef bint _after_quote(self) except -1
     cdef bint _between_quotes(self) except -1
     cdef bint _in_other_case(self, Context context) except -1
+    cdef bint _is_as_registered(self, Context context) except -1
     cdef _hold(self, reason)
     cdef bint _follow_closer(self, Offset offset) except -1
     cdef bint _is_quoted(self, doubt) except -1
@@ -47,6 +55,3 @@ cdef class Elements(Nesting):
     cdef bint _body_had_ended(self) except -1
     cdef _read_again(self, evidence, end)
     cdef _end_at_doubt(self)
-
-
-cdef bint _is_as_registered(str source, Context context) except -1

@@ -5,6 +5,8 @@ A raw body may mention tags, and may have lost its closer. The two look alike at
 is held until there is evidence. `docs/your-tags.md` has the rules.
 """
 
+from typing import Any
+
 from tagfeed._events import Attrs, Reason
 
 from . import attributes
@@ -19,20 +21,27 @@ class Elements(Nesting):
 
     contexts: Contexts
     scan: AngleScanner
-    stack: list[Context]  # The contexts outside the present one.
+    depth: int
+    outside: Any  # For each open element that may hold itself, the context round it: a chain.
     context: Context
     broken_until: int
     passes: list[Doubt] | None  # Those that are being read again.
 
     def _open(self, context: Context, attrs: Attrs, content: str, source: str) -> None:
-        self.check_depth(len(self.stack) + 1, context.name)
+        self.check_depth(self.depth + 1, context.name)
         self.identity = attributes.attribute(attrs, context.identity) if context.identity else None
-        self.any_case = context.raw and len(source) > 0 and not _is_as_registered(source, context)
-        self.may_repeat = context.raw and not self.stack
+        self.any_case = context.raw and len(source) > 0 and not self._is_as_registered(context)
+        self.may_repeat = context.raw and self.depth == 0
         self.sink.source = source
         self.sink.open(context.name, attrs, content, self.scan.at)
-        self.stack.append(self.context)
+        self.sink.source = ""
+        self._step_into(context)
+
+    def _step_into(self, context: Context) -> None:
+        if context.recursive:
+            self.outside = (self.context, self.outside)
         self.context = context
+        self.depth += 1
         self._retarget()
 
     def _close(self, reason: Reason, source: str) -> None:
@@ -40,12 +49,18 @@ class Elements(Nesting):
             reason = "implied"
         self.sink.source = source
         self.sink.close(self.context.name, reason)
-        self.context = self.stack.pop()
+        self.sink.source = ""
+        outer = self.context.parent
+        if self.context.recursive:
+            outer, self.outside = self.outside
+        assert outer is not None
+        self.context = outer
+        self.depth -= 1
         self._forget_body()
         self._retarget()
 
     def _close_to(self, outer: Context | None, reason: Reason) -> None:
-        while self.context is not outer and self.stack:
+        while self.context is not outer and self.depth:
             self._close(reason, "")
 
     def _forget_body(self) -> None:
@@ -61,7 +76,9 @@ class Elements(Nesting):
         """Step over the tag just read, and return its source."""
         scan = self.scan
         self.release(scan.at)
-        source = scan.slice(scan.at, scan.pos)
+        source = self.context.closer
+        if scan.pos - scan.at != len(source) or not scan.has_at(scan.at, source):
+            source = scan.slice(scan.at, scan.pos)
         scan.start = scan.pos
         if scan.open_quote:
             message = "a quote is not closed on its line, so the tag ends at the first > after it"
@@ -211,8 +228,14 @@ class Elements(Nesting):
         return scan.char(scan.pos) == scan.char_before(scan.at)
 
     def _in_other_case(self, context: Context) -> bool:
+        return not (self.any_case or self._is_as_registered(context))
+
+    def _is_as_registered(self, context: Context) -> bool:
+        """Say whether the name just read is in the letter case that the dialect gives it."""
         scan = self.scan
-        return not (self.any_case or _is_as_registered(scan.slice(scan.at, scan.pos), context))
+        if context.literal or scan.has_at(scan.at + 1 + scan.closing, context.name):
+            return True
+        return scan.slice(scan.at, scan.pos).lstrip("</ ").startswith(context.names)
 
     def _hold(self, reason: Reason) -> Doubt | None:
         """Hold input from this tag, if not yet held. Return None if the body ends here."""
@@ -246,7 +269,7 @@ class Elements(Nesting):
         if self.doubled and doubt.reason == "explicit" and not self._is_quoted(doubt):
             self._end_at_doubt()
             return True
-        if len(self.stack) == 1 and not doubt.waiting:  # Prose after an example: it was only that.
+        if self.depth == 1 and not doubt.waiting:  # Prose after an example: it was only that.
             if doubt.closer[0] < 0:
                 self.doubt = None
                 self._retarget()
@@ -267,7 +290,7 @@ class Elements(Nesting):
 
     def _awaits_line_end(self, doubt: Doubt) -> bool:
         has_tags = doubt.confirmed or doubt.evidence >= 0
-        return len(self.stack) > 1 and doubt.reason == "explicit" and not has_tags
+        return self.depth > 1 and doubt.reason == "explicit" and not has_tags
 
     def _body_had_ended(self) -> bool:
         """At a clean end of the stream, end a held body at its doubt if the evidence says so."""
@@ -276,7 +299,7 @@ class Elements(Nesting):
         if doubt is None or self.cut:
             return False
         evidence = doubt.evidence
-        is_top = len(self.stack) == 1
+        is_top = self.depth == 1
         start, end, context = doubt.last_whole
         if evidence < 0 and self.blank_to == scan.end and end > max(0, doubt.last_closer[0]):
             evidence = start if context.parent is self.contexts.top else -1
@@ -308,16 +331,9 @@ class Elements(Nesting):
         else:
             source = scan.slice(doubt.start, doubt.closer[1])
             scan.start = doubt.closer[1]
-            if doubt.prose and len(self.stack) > 1:
+            if doubt.prose and self.depth > 1:
                 message = f"this </{name}> looks like a mention, but no other comes"
                 self.sink.notice("doubtful-close", message, doubt.start)
         self._close(doubt.reason, source)
         self.broken_until = 0
         scan.seek(scan.start)
-
-
-def _is_as_registered(source: str, context: Context) -> bool:
-    """Say whether a tag's name is in the letter case that the dialect gives it."""
-    if context.literal or source.startswith(context.name, 2 if source[1] == "/" else 1):
-        return True
-    return source.lstrip("</ ").startswith(context.names)

@@ -15,6 +15,7 @@ cdef extern from "Python.h":
     """
     # Without the GIL a count of references proves nothing, so nothing is reused.
     bint REUSE "TAGFEED_REUSE"
+    bint NEEDS_LOCK "(!TAGFEED_REUSE)"
     Py_ssize_t references "Py_REFCNT"(PyObject* instance)
 
 cdef enum:

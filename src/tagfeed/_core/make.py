@@ -9,6 +9,8 @@ _T = TypeVar("_T")
 
 # Whether objects pass from one stream to the next. Here a thread could come between two lines.
 REUSE = False
+# Whether even a step that runs no other code needs the lock, to keep memory safe.
+NEEDS_LOCK = False
 
 text = Text
 opener = Open

@@ -21,12 +21,12 @@ class AngleNesting(Markers):
     def setup(self, contexts: Contexts) -> None:
         self.tables = self.contexts = contexts
         self.buffer = self.scan = AngleScanner.__new__(AngleScanner)
-        self.stack = []
+        self.outside = None
         self.clear()
 
     def clear(self) -> None:
         contexts = self.contexts
-        self.context = contexts.top
+        self.context, self.depth = contexts.top, 0
         self.scan.setup(contexts.lexicon, contexts.top.stops)
         self.scan.spaced = contexts.spaced
         self.code: CodeSpans | None = None
@@ -143,9 +143,9 @@ class AngleNesting(Markers):
 
     def _counts_as_start(self) -> bool:
         """Say whether an opener that is for the start of a reply matters here."""
-        if self.may_repeat and not self.stack and self.maybe_open is None and self.in_span < 0:
+        if self.may_repeat and self.depth == 0 and self.maybe_open is None and self.in_span < 0:
             self.release(self.scan.at)
-        return self.may_repeat or len(self.stack) > 0
+        return self.may_repeat or self.depth > 0
 
     def _on_mark(self) -> None:
         scan = self.scan
@@ -155,7 +155,7 @@ class AngleNesting(Markers):
             self._on_mark_in_literal()
         elif self.context.raw and scan.mark == "\n":
             self._on_line_end_in_body()
-        elif not self.stack and scan.mark in "`~\n" and self.maybe_open is None:
+        elif self.depth == 0 and scan.mark in "`~\n" and self.maybe_open is None:
             self._on_mark_in_prose()
 
     def _on_mark_in_prose(self) -> None:
@@ -267,7 +267,7 @@ class AngleNesting(Markers):
         if scan.empty:
             self.sink.source = source
             self.sink.leaf(context.name, scan.attrs, scan.content, scan.at)
-            self.may_repeat = False
+            self.may_repeat, self.sink.source = False, ""
         else:
             self.code = None
             self._open(context, scan.attrs, scan.content, source)
@@ -286,8 +286,9 @@ class AngleNesting(Markers):
             outer = _ancestry(context if scan.closing else context.parent)
             while self.context not in outer:
                 self._close("interrupted", "")
-            self.context, self.stack, self.code = outer.pop(), outer, None
-            self._retarget()
+            self.code = None
+            for inner in outer[outer.index(self.context) + 1 :]:
+                self._step_into(inner)
             self._on_tag()
         elif scan.closing:
             message = f"</{name}> has nothing to close, and is kept as text"
@@ -298,12 +299,12 @@ class AngleNesting(Markers):
 
     def _retarget(self) -> None:
         scan, context, code, doubt = self.scan, self.context, self.code, self.doubt
-        scan.tag = context.name if self.stack else None
+        scan.tag = context.name if self.depth else None
         scan.wanted = context.wanted if doubt is None else self.contexts.all_wanted
         scan.markers = len(context.markers) > 0
         if self.quotes > 0:
             scan.stops, scan.markers = self._string_stops(), False
-        elif self.stack:
+        elif self.depth:
             lines = self.mentions or (doubt is not None and self._awaits_line_end(doubt))
             scan.stops = context.stops_and_lines if lines else context.stops
         elif code is None:

@@ -18,7 +18,6 @@ cdef class Nesting:
     cdef Offset max_buffer, max_depth
     cdef bint may_repeat, cut
     cdef object previewed
-    cdef Offset previewed_from, previewed_to
 
     @cython.locals(furthest=Offset)
     cdef int read(self, str chunk) except -1

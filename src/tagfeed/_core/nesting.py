@@ -34,9 +34,7 @@ class Nesting:
     max_depth: int
     # Nothing but blanks has come since a start that matters: the stream's, or a body's.
     may_repeat: bool
-    previewed: Leaf | None
-    previewed_from: int
-    previewed_to: int
+    previewed: tuple[int, int, Leaf | None] | None  # The last preview, after its two offsets.
     cut: bool  # While finishing: the ending is no evidence of anything.
 
     def read(self, chunk: str) -> None:
@@ -88,11 +86,16 @@ class Nesting:
         """Return the opening tag that is still arriving."""
         buffer = self.buffer
         length = buffer.end - buffer.at - _SHORT_TAG
-        is_same_tag = self.previewed is not None and self.previewed_from == buffer.at
-        if not is_same_tag or (buffer.end - self.previewed_to) * _GROWTH > length or length <= 0:
-            self.previewed = self.pending()
-            self.previewed_from, self.previewed_to = buffer.at, buffer.end
-        return self.previewed if buffer.start <= buffer.at else None
+        start, end, tag = self.previewed or (-1, -1, None)
+        if (
+            tag is None
+            or start != buffer.at
+            or length <= 0
+            or (buffer.end - end) * _GROWTH > length
+        ):
+            tag = self.pending()
+            self.previewed = (buffer.at, buffer.end, tag)
+        return tag if buffer.start <= buffer.at else None
 
     def release(self, offset: int) -> None:
         """Send on the text before `offset`."""

@@ -1,4 +1,4 @@
-# cython: binding=False
+# cython: binding=False, nonecheck=False
 """The public parser. Its methods are plain C functions, which are quicker to call."""
 
 from tagfeed._dialects.base import Dialect
@@ -31,6 +31,10 @@ class Parser(Stream):
 
     def feed(self, chunk: str | bytes, /) -> list[Event]:
         """Read a `str`, or UTF-8 `bytes`, and return the events that it completes."""
+        if not make.NEEDS_LOCK and type(chunk) is str and self._ready and not self._busy:
+            buffer = self._buffer
+            if buffer.skip_text(chunk):  # Most tokens end here.
+                return make.only_text(chunk, buffer.tag)
         events = self._push(chunk)
         return make.no_events() if events is None else events
 

@@ -13,6 +13,8 @@ cdef enum:
     IN_NAME = LETTER | DIGIT | NAME_MARK | NAME_SEPARATOR
     MOST_STRAYS = 2
 
+# These need no new string, and no hashing.
+cdef tuple USUAL_KEYS = ("type", "filePath", "id", "title", "name", "path")
 cdef Stops IN_QUOTES = Stops("\"'>\r\n")
 
 
@@ -154,8 +156,16 @@ cdef inline Step slash(AngleScanner scan, const Char* view) except ERROR:
 cdef inline Step key(AngleScanner scan, const Char* view) except ERROR:
     if not passed(scan, view, IN_NAME):
         return WAIT
-    scan.key, scan.key_start = scan.slice(scan.word, scan.pos), scan.word
+    scan.key, scan.key_start = key_name(scan), scan.word
     return begin(scan, EQUALS, scan.pos)
+
+
+cdef inline str key_name(AngleScanner scan):
+    cdef str usual
+    for usual in USUAL_KEYS:
+        if len(usual) == scan.pos - scan.word and scan.has_at(scan.word, usual):
+            return usual
+    return scan.slice(scan.word, scan.pos)
 
 
 cdef inline Step equals(AngleScanner scan, const Char* view) except ERROR:

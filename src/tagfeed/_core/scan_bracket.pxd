@@ -54,6 +54,4 @@ cdef class BracketScanner(Buffer):
         # Make ready to read the words from `name_end` to `words_end`.
         self.word_end = self.name_end
         self.literal = False
-        if not self.base <= self.name_end <= self.words_end <= self.end:
-            self._check(self.name_end, self.words_end)
-        return 0
+        return self._check(self.name_end, self.words_end)

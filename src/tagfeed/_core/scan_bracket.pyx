@@ -43,8 +43,7 @@ cdef class BracketScanner(Buffer):
         return None
 
     cdef bint all_blank(self, Offset start, Offset end) except -1:
-        if not self.base <= start <= end <= self.end:
-            self._check(start, end)
+        self._check(start, end)
         while start < end and is_blank(self.read(start)):
             start += 1
         return start == end

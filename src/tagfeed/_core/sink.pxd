@@ -4,7 +4,8 @@ from .buffer cimport Offset
 
 cdef class Sink:
     cdef list made
-    cdef str source
+    cdef str source, closed, closed_as, closed_by
+    cdef object last_close
 
     cdef list take(self)
     cdef int add(self, item) except -1

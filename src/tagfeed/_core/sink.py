@@ -18,6 +18,9 @@ class Sink:
     def __init__(self) -> None:
         self.made = None
         self.source = ""
+        # Closes are immutable and come in runs, so the last is given again if it fits.
+        self.last_close: object = None
+        self.closed = self.closed_as = self.closed_by = ""
 
     def take(self) -> list[Any] | None:
         made = self.made
@@ -39,7 +42,11 @@ class Sink:
         self.add(make.leaf(tag, attrs, content, self.source))
 
     def close(self, tag: str, reason: Reason) -> None:
-        self.add(make.closer(tag, reason, self.source))
+        source = self.source
+        if tag is not self.closed or reason is not self.closed_as or source is not self.closed_by:
+            self.last_close = make.closer(tag, reason, source)
+            self.closed, self.closed_as, self.closed_by = tag, reason, source
+        self.add(self.last_close)
 
     def notice(self, code: str, message: str, offset: int) -> None:
         self.add(Notice(code, message, offset))

@@ -5,6 +5,7 @@ from .sink cimport Sink
 
 cdef class TreeSink(Sink):
     cdef list nodes, slot, stack, pieces
+    cdef Py_ssize_t depth
 
     cdef join_text(self)
     cdef text(self, str text, tag)

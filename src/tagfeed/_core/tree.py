@@ -18,7 +18,8 @@ class TreeSink(Sink):
     def __init__(self) -> None:
         self.nodes: list[Node | str] = []
         self.slot = self.nodes  # The children of the innermost open node.
-        self.stack: list[Node] = []
+        self.stack: list[Node] = []  # It never shrinks: only the first `depth` are open.
+        self.depth = 0
         # Text to join to the string that ends the slot. Joining piece by piece would be quadratic.
         self.pieces: list[str] | None = None
 
@@ -42,7 +43,11 @@ class TreeSink(Sink):
         children: list[Node | str] = []
         node = make.node(tag, attrs, content, children, None)
         self.slot.append(node)
-        self.stack.append(node)
+        if self.depth == len(self.stack):
+            self.stack.append(node)
+        else:
+            self.stack[self.depth] = node
+        self.depth += 1
         self.slot = children
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
@@ -50,11 +55,12 @@ class TreeSink(Sink):
         self.slot.append(make.node(tag, attrs, content, [], "explicit"))
 
     def close(self, tag: str, reason: Reason) -> None:
-        if not self.stack:
+        if self.depth == 0:
             raise TagfeedError(f"the Close of {tag!r} has no Open before it")
         self.join_text()
-        make.end_node(self.stack.pop(), reason)
-        self.slot = self.stack[-1].children if self.stack else self.nodes
+        self.depth -= 1
+        make.end_node(self.stack[self.depth], reason)
+        self.slot = self.stack[self.depth - 1].children if self.depth else self.nodes
 
     def notice(self, code: str, message: str, offset: int) -> None:
         """A tree has no place for notices."""

@@ -3,7 +3,9 @@ cimport cython
 from tagfeed.bolt cimport _wrappers
 
 
-@cython.locals(singles=Py_ssize_t, doubles=Py_ssize_t, ticks=Py_ssize_t, index=Py_ssize_t)
+@cython.locals(
+    singles=Py_ssize_t, doubles=Py_ssize_t, ticks=Py_ssize_t, index=Py_ssize_t, char=Py_UCS4
+)
 cdef bint has_odd_quotes(str text, bint is_python) except -1
 cdef bint holds_edit(str text, str kind, str path, attrs) except -1
 

@@ -23,8 +23,11 @@ def has_odd_quotes(text: str, is_python: bool) -> bool:
     index = len(text)
     while index and text[index - 1] != "\n":
         index -= 1
-        singles += text[index] == "'"
-        doubles += text[index] == '"'
+        char = text[index]
+        if char == "'":
+            singles += 1
+        elif char == '"':
+            doubles += 1
     ticks, index = 0, text.find("`")
     while index >= 0:  # `count` looks at each character in turn, and `find` does not.
         ticks, index = ticks + 1, text.find("`", index + 1)
