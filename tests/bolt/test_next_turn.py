@@ -31,7 +31,8 @@ def test_a_file_is_shown_with_a_hash_that_a_patch_can_use():
     "path",
     """.env .ENV.local api/prod.env .env-old .envrc .dev.vars .npmrc tls/server.key id_ed25519
     .aws/config config/secrets.yml credentials.json gcp-service-account.json serviceAccountKey.json
-    terraform.tfstate package-lock.json yarn.lock web/pnpm-lock.yaml logo.PNG""".split(),
+    terraform.tfstate .env~ #.env# server.key.bak token.json api_key.txt passwords.txt
+    package-lock.json yarn.lock web/pnpm-lock.yaml logo.PNG""".split(),
 )
 def test_a_file_that_is_withheld_is_named_and_not_read(path):
     text = context([path], lambda path: pytest.fail("it was read"))
@@ -63,22 +64,46 @@ def test_binaries_dependencies_and_unreadable_files():
         f"token: ghp_{KEY}",
         f'API_KEY = "{KEY}"',
         f"postgres://app:{KEY}@db/app",
-        f"-----BEGIN RSA PRIVATE KEY-----\n{KEY}\n{KEY}\n-----END RSA PRIVATE KEY-----",
+        "POSTGRES_PASSWORD: hunter",
+        "password: hunter2",
+        'password = "hunter"',
+        "Server=db;Password=hunter;",
         f'{{"private_key": "-----BEGIN PRIVATE KEY-----\\n{KEY}\\n{KEY}\\n-----END"}}',
     ],
 )
 def test_a_key_in_an_ordinary_file_is_neither_sent_nor_overwritten(line):
     old = f"before\n{line}\nafter\n"
     text = described({"a.js": old})
-    assert KEY not in text
+    assert KEY not in text and "hunter" not in text
     echo = text.split("```\n")[1]
-    assert echo.startswith("before\n") and echo.endswith("after\n")
+    patch = "@@\n " + echo.replace("\n", "\n ").replace(" after\n ", "-after\n+new")
+    for kind, body in (("file", echo.replace("after", "new")), ("patch", patch)):
+        after = changes(Action(kind, "a.js", body), lambda path: old.encode())
+        assert after == {"a.js": old.replace("after", "new").encode()}
+
+
+def test_a_secret_that_cannot_be_put_back_is_never_overwritten():
+    old = f"-----BEGIN RSA PRIVATE KEY-----\n{KEY}\n{KEY}\n-----END RSA PRIVATE KEY-----\n"
+    text = described({"a.js": old})
+    assert KEY not in text
     with pytest.raises(ActionError, match="stands in"):
-        changes(Action("file", "a.js", echo), lambda path: old.encode())
+        changes(Action("file", "a.js", text.split("```\n")[1]), lambda path: old.encode())
+
+
+def test_a_rewrite_of_a_withheld_file_keeps_its_variables():
+    read = {".env": b"KEY=1\nUNSET=\n"}.get
+    with pytest.raises(ActionError, match="sets KEY, which"):
+        changes(Action("file", ".env", "NEW=2\n"), read)
+    assert changes(Action("file", ".env", "KEY=2\n"), read) == {".env": b"KEY=2\n"}
+    added = changes(Action("patch", ".env", "@@ -0,0 +1 @@\n+NEW=2"), read)
+    assert added == {".env": b"NEW=2\nKEY=1\nUNSET=\n"}
 
 
 def test_code_about_keys_is_shown_whole():
     code = 'const token = fetchAccessTokenFromHost2(id);\n<p class="sk-circle-fade-dot-wrapper">'
+    code += (
+        '\npassword: string\nlabel = {password: "Password"}\nPASSWORD=os.environ["P"]\nSECRET=${S}'
+    )
     assert code in described({"a.js": code})
 
 

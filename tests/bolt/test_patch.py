@@ -80,6 +80,7 @@ def envelope(body):
         (TWINS, "@@ def b\n-    return x\n+    y", TWINS.removesuffix("return x\n") + "y\n"),
         (TWINS, "@@ -3 +3 @@ def b():\n-    return x\n+    y", TWINS[:-9] + "y\n"),
         (CLASSES, "@@ class B:\n@@   def f():\n-    x\n+    y", CLASSES[:-2] + "y\n"),
+        (TWINS, "@@ def a():\n def b():\n+    y", TWINS.replace("b():\n", "b():\n    y\n")),
         ("[a]\nx\n[b]\nx\n[c]\nx\n", "@@ [b]\n-x\n+y", "[a]\nx\n[b]\ny\n[c]\nx\n"),
         ("-- a\nb\n", "@@ -1 +1 @@\n--- a\n+++ b\n b", "++ b\nb\n"),
         # SEARCH and REPLACE.
@@ -113,6 +114,8 @@ def test_edits_that_apply(kind, old, body, new):
         ("a\nb\n", CHANGE + "\n@@ .. @@\n-missing\n+x", "hunk 2 does not match"),
         ("z\na\nb\na\nb\n", CHANGE, "several places"),
         ("b\nb\n", block("b\n", "c\n"), "several places"),
+        ("b\na\nb\n", block("a\n", "c\n") + block("b\n", "d\n"), "block 2 matches in several"),
+        ("a\nb\n", block("a\n", "b\n") + block("b\n", "c\n"), "block 2 matches in several"),
         ("b\n" * 500, "@@\n-b\n+c", "several places"),
         ("def a():\n  x\n  y\n  x\n", "@@ def a():\n-  x\n+  z", "several places"),
         ("def a():\n  x\ndef b():\n  y\n", "@@ def b():\n-  x\n+  z", "under 'def b"),
@@ -244,6 +247,24 @@ def test_an_edit_among_other_text_is_never_written_as_content():
             patched("a\nb\n", body, kind="file")
 
 
+def test_a_diff_with_no_header_and_no_spaces_is_applied():
+    assert patched("a\nb\n", "a\n-b\n+B\n", kind="file") == "a\nB\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<<<<<<< HEAD\nb\n=======\nB\n>>>>>>> new\n",
+        "2c2\n< b\n---\n> B\n",
+        "<search>b</search>\n<replace>B</replace>\n",
+        "<old_str>b</old_str><new_str>B</new_str>\n",
+    ],
+)
+def test_an_edit_in_an_unknown_format_is_refused(body):
+    with pytest.raises(ActionError, match="unknown format"):
+        patched("a\nb\n", body, kind="file")
+
+
 def test_a_refusal_shows_the_nearest_lines_but_no_secret():
     old = "".join(f"line {number}\n" for number in range(1, 200))
     body = "@@\n line 120\n-line 1 2 1\n+x\n line 122"
@@ -300,8 +321,9 @@ def true_diff(old, new, context):
 @given(TEXTS, TEXTS, st.integers(0, 3), st.sampled_from(["strict", "lenient"]))
 @example("-- a/e\n", "++ b/e\n", 0, "strict")
 def test_any_true_diff_applies_exactly(old, new, context, mode):
-    assume(old != new)
-    assert patched(old, true_diff(old, new, context), applyMode=mode) == new
+    diff = true_diff(old, new, context)
+    assume(diff and ("\r" in diff or "\r" not in old))  # Otherwise new lines take the file's CRLF.
+    assert patched(old, diff, applyMode=mode) == new
 
 
 CODE = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "  a\n", "  d\n", "\n"]), max_size=14)

@@ -81,6 +81,8 @@ def test_a_note_in_place_of_old_lines_is_refused(path, old, new, note):
         ("a.html", HTML, HTML.replace(ITEMS, "...")),
         ("a.json", JSON, JSON.replace(DEPS, '"...": "..."')),
         ("a.md", MD, MD.replace(MD_BODY, "This section is the same as it was.")),
+        ("a.js", JS, f"{TOP}<unchanged>\n{DROP}"),
+        ("a.json", JSON, JSON.replace(f"\n{DEPS}\n", ' "...": "..." ')),
         ("a.txt", "good", "...\n"),
         ("a.txt", "good", "a\n// 其余代码保持不变\nb\n"),
     ],
@@ -120,8 +122,9 @@ def test_a_real_edit_is_written(path, old, new):
 
 
 def test_an_empty_body_replaces_only_an_empty_file():
-    with pytest.raises(ActionError, match="empty body"):
-        write("a.js", JS, "\n")
+    for body in ("\n", "\u200b\n", "null\n", "DELETE\n"):
+        with pytest.raises(ActionError, match="empty body"):
+            write("a.js", JS, body)
     assert write("a.js", "\n", "") == ""
 
 

@@ -12,12 +12,25 @@ from tagfeed.bolt._model import Action, ActionError
 from tagfeed.bolt._paths import shown_path
 from tagfeed.bolt._places import Misplaced
 from tagfeed.bolt._quoting import restored
-from tagfeed.bolt._secrets import REDACTED, check_move, is_secret, redacted
+from tagfeed.bolt._secrets import (
+    REDACTED,
+    check_move,
+    dropped_names,
+    is_secret,
+    redacted,
+    unredacted,
+)
 from tagfeed.bolt._stand_ins import abridgement
 
 Read = Callable[[str], bytes | None]
 
 _BARE_DIFF = re.compile(r"(?:(?:[ +-].*+|\r?)(?:\n|\Z))++")
+_OTHER_FORMAT = re.compile(
+    r"\s*+(?:<{7} \w|\d+(?:,\d+)?[acd]\d+(?:,\d+)?\r?\n[<>] |<old_(?:str|string|text)>"
+    r"|<(?:search|find)>(?s:.*?)</(?:search|find)>\s*+<replace>)"
+)
+_NOTHING = re.compile(r"[\s\u200b-\u200d\ufeff]*+")
+_NULL = re.compile(r"\s*+(?:null|none|undefined|deleted?)\s*+", re.IGNORECASE)
 
 
 def changes(action: Action, read: Read) -> dict[str, bytes | None]:
@@ -33,17 +46,10 @@ def changes(action: Action, read: Read) -> dict[str, bytes | None]:
     if not old:
         return {path: encoded(content, b"")}
     text = decoded(old, "replace")
-    if _BARE_DIFF.fullmatch(content) and "\n+" in content and _applies(content, path, text):
+    if _may_be_a_bare_diff(content) and _applies(content, path, text):
         return _edited(action, read)
-    if holds_marker(content) and not holds_marker(text) and _applies(content, path, text):
-        raise ActionError(
-            "refused: the body mixes an edit with other text; send only the edit, or the whole file"
-        )
-    if text.strip() and not content.strip():
-        raise ActionError(
-            "refused: an empty body replaces no file; send the whole file, or delete it"
-        )
-    content = restored(content, text)
+    _refuse_what_is_no_file(content, path, text)
+    content = "\n".join(unredacted(restored(content, text).split("\n"), text))
     _refuse_loss(text, content, path, explicit=False)
     if line_end(text) == "\r\n":
         content = content.replace("\r\n", "\n").replace("\n", "\r\n")
@@ -56,6 +62,34 @@ def check_base(action: Action, old: bytes | None) -> None:
     if not hashlib.sha256(old or b"").hexdigest().startswith(base):
         found = "does not exist" if old is None else "has changed since"
         raise ActionError(f"conflict: the baseHash is not the file's SHA-256, as the file {found}")
+
+
+def _refuse_what_is_no_file(content: str, path: str, text: str) -> None:
+    """Refuse a body that cannot be meant as all that the file should hold."""
+    if holds_marker(content) and not holds_marker(text) and _applies(content, path, text):
+        raise ActionError(
+            "refused: the body mixes an edit with other text; send only the edit, or the whole file"
+        )
+    if _OTHER_FORMAT.match(content) and not _OTHER_FORMAT.match(text):
+        raise ActionError(
+            "refused: the body is an edit in an unknown format; send a diff or the whole file"
+        )
+    empties = _NOTHING.fullmatch(content) and text.strip()
+    if empties or (_NULL.fullmatch(content) and text.count("\n") > 3):
+        raise ActionError(
+            "refused: an empty body replaces no file; send the whole file, or delete it"
+        )
+    if is_secret(path) and (names := dropped_names(text, content)):
+        raise ActionError(
+            f"refused: the file sets {', '.join(names[:10])}, which would be lost; "
+            "to add lines, send a patch that starts with @@ -0,0 +1 @@"
+        )
+
+
+def _may_be_a_bare_diff(content: str) -> bool:
+    """Say whether a body has the marks of a hunk, though it has no header."""
+    is_marked = "\n-" in content or _BARE_DIFF.fullmatch(content) is not None
+    return "\n+" in content and is_marked and not holds_marker(content)
 
 
 def _applies(content: str, path: str, text: str) -> bool:
@@ -170,6 +204,8 @@ def _new_bytes(old: bytes, edit: FileEdit, strict: bool) -> bytes:
         raise ActionError("the file to patch is not UTF-8") from None
     for hunk in filter(lambda hunk: hunk.lines, edit.hunks):
         lines = restored("\n".join(hunk.lines), text).split("\n")
+        texts = unredacted([line[1:] for line in lines], text)
+        lines = [line[:1] + each for line, each in zip(lines, texts, strict=True)]
         # A real diff quotes the byte order mark with the first line.
         hunk.lines = [line.replace(BOM, "", 1) if _quotes_bom(line) else line for line in lines]
     try:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from posixpath import basename, splitext
 from typing import Literal
 
@@ -141,10 +141,11 @@ def _tidied(hunk: Hunk) -> Hunk:
     """Settle the empty lines: at the end they only part hunks, and among additions they are new."""
     while hunk.lines and hunk.lines[-1] in ("", "\r"):
         hunk.lines.pop()
-    if all(line[:1] in "+\r" for line in hunk.lines) and not (hunk.counts and hunk.counts[0]):
-        while hunk.lines and hunk.lines[0] in ("", "\r"):
-            del hunk.lines[0]
-        hunk.lines = ["+" + line.removeprefix("+") for line in hunk.lines]
+    if all(line[:1] == "+" or line in ("", "\r") for line in hunk.lines) and not (
+        hunk.counts and hunk.counts[0]
+    ):
+        added = dropwhile(lambda line: not line.startswith("+"), hunk.lines)
+        hunk.lines = ["+" + line.removeprefix("+") for line in added]
     return hunk
 
 

@@ -1,6 +1,7 @@
 """Applies hunks to a text: all of them, each in one certain place, or none."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from tagfeed.bolt._edits import FileEdit, Hunk
@@ -20,16 +21,39 @@ def line_end(text: str) -> str:
 
 def patched(text: str, edit: FileEdit, strict: bool = False) -> str:
     """Return a text with an edit's hunks applied. With `strict`, line numbers must be right."""
-    if edit.format != "blocks":
-        return _applied(text, edit, [f"hunk {n + 1}" for n in range(len(edit.hunks))], strict)
-    for number, hunk in enumerate(edit.hunks, 1):  # Each block sees what the last one left.
+    word = "SEARCH block" if edit.format == "blocks" else "hunk"
+    names = [f"{word} {number + 1}" for number in range(len(edit.hunks))]
+    if edit.format == "blocks":
+        return _in_turn(text, edit, names)
+    return _applied(text, edit, names, strict)
+
+
+def _in_turn(text: str, edit: FileEdit, names: list[str]) -> str:
+    """Give each block what the last one left, but read the text once for those that don't meet."""
+    hunks = edit.hunks
+    if len(hunks) == 1:
         try:
-            text = _applied(text, replace(edit, hunks=[hunk]), [f"SEARCH block {number}"], False)
+            return _applied(text, edit, names, False)
         except Misplaced:
-            if (inline := _within_lines(text, hunk)) is None:
+            if (inline := _within_lines(text, hunks[0])) is None:
                 raise
-            text = inline
+            return inline
+    if _are_independent(hunks):
+        with suppress(ActionError):
+            return _applied(text, edit, names, False)
+    for half in (slice(len(hunks) // 2), slice(len(hunks) // 2, None)):
+        text = _in_turn(text, replace(edit, hunks=hunks[half]), names[half])
     return text
+
+
+def _are_independent(hunks: list[Hunk]) -> bool:
+    """Say whether no block quotes a line that an earlier one adds or removes."""
+    changed: set[str] = set()
+    for hunk in hunks:
+        if any(line[1:].strip() in changed for line in old_side(hunk)):
+            return False
+        changed |= {line[1:].strip() for line in hunk.lines if line[0] != " "} - {""}
+    return True
 
 
 def _within_lines(text: str, hunk: Hunk) -> str | None:
@@ -54,7 +78,7 @@ def _applied(text: str, edit: FileEdit, names: list[str], strict: bool) -> str:
     after = 0
     for hunk, name in zip(edit.hunks, names, strict=True):
         place = places.find(hunk, name, after, strict)
-        after = place.start + 1
+        after = 0 if edit.format == "blocks" else place.start + 1  # Blocks come in any order.
         ending = "\n" if edit.own_endings else _ending_at(lines, place, usual)
         splices += [(each, name) for each in _splices(hunk, place, lines, ending, edit.own_endings)]
     result: list[str] = []

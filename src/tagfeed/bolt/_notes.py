@@ -19,7 +19,8 @@ _COMMENT = re.compile(
 )
 _PROSE_COMMENT = re.compile(r"\{?/\*|//|<!--|\.\. (?![_|])(?!.*::)")
 _ASIDE = re.compile(
-    rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*|([*_~]).+\1|{_DOTS}.*"
+    rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*"
+    rf"|<(?:unchanged|omitted|truncated)>|([*_~]).+\1|{_DOTS}.*"
 )
 # Words, with no more punctuation than a remark has, and not joined to it as code is.
 _WORDS = re.compile(
@@ -30,9 +31,9 @@ _SPREAD = re.compile(r"[\[(]?\.\.\.(?:[\w$]++(?:\.[\w$]+)*+(?:[,:(\[\])].*)?|\([
 _STATEMENT = re.compile(r"(?:import|export|from|return|package|use|raise|throw|yield|await|end)\b")
 _INLINE = re.compile(
     rf"\{{?/\*.*?\*/\}}?|<!--.*?-->|(?<=\s)(?://|#\s|--\s).*|(?<=[;{{,])//.*"
-    rf"|{_FREE}(?:[^\W\d]|[ ,]|{_DOTS})*"
+    rf'|"{_DOTS}": ?"[^"]*+"|{_FREE}(?:[^\W\d]|[ ,]|{_DOTS})*'
 )
-_STRING = re.compile(r"""(["'`])(?!\.\.\.\1|…\1)(?:\\.|(?!\1).)*+\1""")
+_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""")
 _FILLER = re.compile(r"(?:pass|return(?: null| None| nil)?)?\W*")
 
 _CODE = (
@@ -139,7 +140,7 @@ def note_in(line: str, prose: bool) -> Note | None:
 def _inline_note(line: str) -> Note | None:
     if not _INLINE.search(line):
         return None
-    masked = _STRING.sub(lambda string: "_" * len(string[0]), line)
+    masked = _STRING.sub(_masked, line)
     if (inline := _INLINE.search(masked)) is None:
         return None
     before, after = line[: inline.start()].rstrip(), line[inline.end() :].lstrip()
@@ -147,6 +148,14 @@ def _inline_note(line: str) -> Note | None:
         return Note(inline[0], "comment")
     note = Note(inline[0], "inline", before, after)
     return note if before.endswith(tuple("{[(:>=")) or note.has_ellipsis or note.is_stock else None
+
+
+def _masked(string: re.Match[str]) -> str:
+    return (
+        string[0]
+        if _ELLIPSIS.fullmatch(string[0][1:-1])
+        else '"' + "_" * (len(string[0]) - 2) + '"'
+    )
 
 
 def _is_remark(line: str) -> bool:

@@ -187,6 +187,9 @@ class Places:
             within = [p for p in places if p.end > scope.start and p.start < scope.stop]
             first_only = not is_block and not self._at_stated_line(hunk, within)
             kept |= dict.fromkeys(within[:1] if first_only else within)
+        if not kept:  # git names the line before the hunk, which may start with the next block.
+            stops = {scope.stop for scope, _ in scopes}
+            kept = dict.fromkeys(place for place in places if place.start in stops)
         if scopes and not kept and hunk.line is None:
             row = scopes[0][0].start
             raise Misplaced(

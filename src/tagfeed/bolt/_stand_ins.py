@@ -66,6 +66,7 @@ class _Gap:
         )
         old_notes = [note for line in self._old if (note := note_in(line, rewrite.prose))]
         self._only_comments = sum(note.form == "comment" for note in old_notes) == len(self._old)
+        self._old_stems = stems_in(self._old)
         self._old_remarks = stems_in(n.text for n in old_notes if n.form in ("comment", "inline"))
 
     def is_filled_by(self, row: int, note: Note, places: int) -> bool:
@@ -73,7 +74,9 @@ class _Gap:
         is_new = self._reworded(note) <= 0.5
         if note.is_stock and is_new and (self._remarks <= 3 or len(self._old) > len(self._news)):
             return True
-        if note.owns_up or (len(self._old) <= self._code and self._traceless < 2):
+        if note.owns_up or self._introduces(row, note):
+            return False
+        if len(self._old) <= self._code and self._traceless < 2:
             return False
         is_alone = is_new and not self._code and self._starts_an_old_line(note.before)
         lost_code = self._traceless > 0 and not self._only_comments
@@ -132,6 +135,13 @@ class _Gap:
         """Return how much of a note the comments that went had. One word in common is chance."""
         own = stems_in([note.text])
         return len(own & self._old_remarks) / len(own) if len(own) > 1 else 0
+
+    def _introduces(self, row: int, note: Note) -> bool:
+        """Say whether a comment starts with a name from the next line, and from none that went."""
+        first = stems_in(WORD.findall(note.text)[:1]) - self._old_stems
+        following = self._rewrite.line(row + 1)
+        is_code = following not in self._rewrite.notes
+        return is_code and not note.is_marked and bool(first & stems_in([following]))
 
     def _is_hollow(self, row: int, note: Note) -> bool:
         """Say whether a note is all that a block holds."""
