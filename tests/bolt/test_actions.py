@@ -4,12 +4,18 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from invariants import ANGLE_SCRAPS
 from support import CORPUS, action, artifact, cases, every_split, needs_corpus, pieces
 
 from tagfeed import TOKUI, LimitError, bolt
 
 OPEN = '<boltAction type="file" filePath="a.txt">'
+SCRAPS = [
+    *[OPEN] * 3,
+    *["</boltAction>"] * 3,
+    *('<boltAction type="shell">', '<boltArtifact id="b">', "</boltArtifact>", "<boltAction"),
+    *("<think>", "</think>", "[THINK]", "[/THINK]", "</content>", "</bolt", "&lt;", "```"),
+    *"<>/=\"'`~:\t\n\r aé😀\0\ud800",
+]
 
 
 def only(text, **options):
@@ -28,7 +34,7 @@ def test_case_at_every_split(case):
         assert got == case["actions"]
 
 
-@given(st.lists(st.sampled_from([*ANGLE_SCRAPS, OPEN, OPEN]), max_size=30), st.integers(1, 9))
+@given(st.lists(st.sampled_from(SCRAPS), max_size=30), st.integers(1, 9))
 def test_any_chunking_gives_the_same_actions(scraps, size):
     text = artifact(OPEN, *scraps)
     assert list(bolt.actions(pieces(text, size))) == list(bolt.actions(text))

@@ -55,6 +55,12 @@ def only(body, path, kind="file", **options):
         ("a.yml", "lt: &lt;\ngt: &gt;"),
         ("a.properties", "lt=&lt;\nquot=&quot;"),
         ("a.html", "<p>a &lt; b &amp;&amp; c</p>"),
+        ("a.js", "s.replace(/&lt;/g, A).replace(/&quot;/g, B);"),
+        ("a.pug", "p Write &lt;b&gt; first"),
+        ("lib/LICENSE-APACHE", "     The Licence\n  Version 2"),
+        ("a.yml", "help: |\n  ```\n  a\n  ```\nend: |\n  </a>"),
+        ("a.xml", "<a><![CDATA[\nb\n]]>"),
+        ("a.py", "a = 1  # </boltAction>"),
         ("a.patch", DIFF + " </content>"),
         ("a.js", DIFF + " </div>"),
         ("a.js", DIFF + "+</content>"),
@@ -97,6 +103,16 @@ def test_an_honest_file_arrives_byte_for_byte(path, content):
             "a();\n",
             "wrapper fence",
         ),
+        ("a.md", "```\n# A\n\nB\n```", "# A\n\nB\n", "fence"),
+        ("a.md", "# A\n```\n", "# A\n", "fence"),
+        ("a.csv", '<parameter name="content">a,b\n</parameter>', "a,b\n", "wrapper"),
+        ("a.go", "<path>a.go</path>\n<content>\na()\n</content>", "a()\n", "wrapper"),
+        ("a.js", "<pre><code>a();</code></pre>", "a();\n", "wrapper"),
+        ("a.css", "a {}\n]]>\n", "a {}\n", "wrong-closer"),
+        ("app/Dockerfile", "FROM a\n</code>\n", "FROM a\n", "wrong-closer"),
+        ("a.html", "<p>a</p>\n</dyad-write>\n", "<p>a</p>\n", "wrong-closer"),
+        ("a.md", "# A\n</boltFile>\n", "# A\n", "wrong-closer"),
+        ("a.md", "# A\n</｜DSML｜parameter>\n", "# A\n", "wrong-closer"),
         ("a", "a</content>", "a\n", "wrong-closer"),
         ("a.py", "a = 1\n</ns:parameter>\n</anything>\n", "a = 1\n", "wrong-closer"),
         (
@@ -128,6 +144,8 @@ def test_a_file_is_repaired(path, body, content, repairs):
         ("echo &quot;a&quot;", 'echo "a"'),
         ("<command>ls</command>", "ls"),
         ("ls\n</parameter>", "ls"),
+        ("`ls -l`", "ls -l"),
+        ("`which a` `which b`", None),
         ("\n  cat <<E\n  a\n  E\n", "cat <<E\na\nE"),
         ("sed 's/</\\&lt;/' a && echo \"a &amp;&amp; b\"", None),
         ("cat <<E > a.html\na &lt; b\nE", None),
@@ -138,7 +156,7 @@ def test_commands(body, content):
     assert only(body, None, "shell").content == (content or body)
 
 
-@pytest.mark.parametrize("path", ["a.js", "a.py", "a.html"])
+@pytest.mark.parametrize("path", ["a.js", "a.py", "a.html", "a.yml", "a.sh", ".env.local"])
 @pytest.mark.parametrize(
     ("before", "after"), [("", "\nThat is it."), ("Here:\n", ""), ("A\n", "\nB")]
 )

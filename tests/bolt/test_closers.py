@@ -144,8 +144,67 @@ def test_the_artifacts_closer_ends_only_a_body_that_looks_whole(path, body, is_w
     assert read(text)[0] == [body + "\n" if is_whole else None]
 
 
-def test_the_artifacts_closer_in_the_middle_of_a_word_ends_no_command():
-    assert read(artifact('<boltAction type="shell">rm -r ./bui'))[0] == [None]
+@pytest.mark.parametrize("command", ["rm -r ./bui", "rm -r build/", "rm -r .", "ls\n</bo\n"])
+def test_the_artifacts_closer_in_the_middle_of_a_line_ends_no_command(command):
+    assert read(artifact('<boltAction type="shell">', command))[0] == [None]
+
+
+@pytest.mark.parametrize(
+    "closer",
+    [
+        *("</boltAction", "\n<boltAction>", "\n<boltAction/>", "\n<//boltAction>", "\n</bolt>"),
+        *("\n/boltAction>", "<\\/boltAction>", "\n&lt;/boltAction&gt;"),
+    ],
+)
+def test_a_damaged_closer_is_no_part_of_the_file(closer):
+    first = A.replace("a.js", "a.txt") + f"a{closer}\n"
+    assert read(artifact(first)) == (["a\n"], set())
+    assert read(artifact(first, B)) == (["a\n", "b\n"], set())
+
+
+@pytest.mark.parametrize("body", ['end = "', "const end = `\n"])
+def test_the_end_of_the_stream_confirms_no_closer_in_a_string(body):
+    assert read(f"{START}{A}{body}</boltAction>")[0] == [None]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        B.replace('"file"', "“file”"),
+        B.replace('"', '\\"'),
+        B.replace('"file"', '"file'),
+        B.replace(">", ">>\n", 1),
+        "> " + B,
+    ],
+)
+def test_an_action_with_a_garbled_or_quoted_opener_is_incomplete(broken):
+    assert read(artifact(broken))[0] == [None]
+
+
+@pytest.mark.parametrize(
+    ("between", "is_lost"),
+    [
+        ("b.js\n```js\nb();\n```\n", True),
+        ('<file path="b.js">b();</file>\n', True),
+        (A + "</boltAction>\nb();\n", True),
+        (A.replace(">", "/>") + "\nb();\n", True),
+        (A + "</boltAction>\nNow the other one:\n", False),
+        (A + "</boltAction>\n<!-- the other -->\n", False),
+        ("```\nThe other one\n```xml\n", False),
+    ],
+)
+def test_a_file_between_actions_is_reported(between, is_lost):
+    assert read(artifact(between, B))[1] == ({"lost-action"} if is_lost else set())
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [("[THINK]", "[/THINK]"), ("◁think▷", "◁/think▷"), ('<div class="__boltThought__">', "</div>")],
+)
+def test_an_action_in_reasoning_with_other_marks_is_incomplete(opener, closer):
+    text = f"{opener}A try:\n{artifact(action('draft'))}\nNo.{closer}{artifact(B)}"
+    assert read(text)[0] == [None, "b\n"]
+    assert read(f"It strips {opener} too.\n{artifact(B)}")[0] == ["b\n"]
 
 
 @pytest.mark.parametrize("before", ["import { db } fr", "let a = ", 'from "./d', "a();</file>"])
@@ -154,7 +213,7 @@ def test_a_file_that_runs_into_the_next_action_is_incomplete(before, after):
     assert read(artifact(A, before, after))[0][0] is None
 
 
-@pytest.mark.parametrize("name", ["think", "thinking", "reasoning", "THINK", "seed:think"])
+@pytest.mark.parametrize("name", ["think", "thinking", "reasoning", "THINK", "antThinking"])
 def test_nothing_in_reasoning_is_acted_on(name):
     draft = f"<{name}>A try:\n{artifact(action('draft'))}"
     assert read(draft) == ([], {"cut-off"})

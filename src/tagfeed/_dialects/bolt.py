@@ -4,7 +4,10 @@ from tagfeed._dialects.angle import AngleDialect, Tag, tags
 
 QUICK_ACTION = "bolt-quick-action"
 # These are known so that a draft inside them is not acted on.
-REASONING = ("think", "thinking", "reasoning", "thought", "seed:think", "mm:think")
+REASONING = (
+    *("think", "thinking", "reasoning", "thought", "thoughts", "scratchpad", "antThinking"),
+    *("seed:think", "mm:think"),
+)
 
 
 def dialect(artifact: str = "boltArtifact", action: str = "boltAction") -> AngleDialect:

@@ -7,14 +7,25 @@ from tagfeed.bolt._changes import changes, check_base
 from tagfeed.bolt._files import Read
 from tagfeed.bolt._jobs import Job, SkipError
 from tagfeed.bolt._model import Action, ActionError
+from tagfeed.bolt._parts import check_attributes, check_end
 from tagfeed.bolt._paths import normal_path
 from tagfeed.bolt._secrets import check_move
 from tagfeed.bolt._servers import ends_in_cd
 from tagfeed.bolt._types import ActionType
 
 
-def _write(action: Action, job: Job) -> None:
+def _patch(action: Action, job: Job) -> None:
     job.change(partial(changes, action))
+
+
+def _file(action: Action, job: Job) -> None:
+    def plan(read: Read) -> dict[str, bytes | None]:
+        if "missing-closer" in action.repairs:
+            check_end(action, read(action.path or ""))
+        return changes(action, read)
+
+    check_attributes(action)
+    job.change(plan)
 
 
 def _delete(action: Action, job: Job) -> None:
@@ -60,13 +71,13 @@ def _supabase(action: Action, job: Job) -> None:
         raise SkipError("only a migration is carried out, as a file: no query is run")
     if not action.path:
         raise ActionError("the action has no filePath")
-    _write(replace(action, type="file"), job)
+    _file(replace(action, type="file"), job)
 
 
 TYPES = (
     ActionType(
         "file",
-        _write,
+        _file,
         "Creates or replaces the file at filePath, which is relative to the project's root. The "
         "body is the whole file, exactly as it should be saved: no fence and no escaping.",
         {"filePath": "src/greet.js"},
@@ -75,7 +86,7 @@ TYPES = (
     ),
     ActionType(
         "patch",
-        _write,
+        _patch,
         "Changes a few lines of an existing file that you have seen. The body is a unified diff "
         "with three unchanged lines round each change; line numbers may be left out (@@ .. @@). "
         "If in doubt, write the whole file.",

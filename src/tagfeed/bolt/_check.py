@@ -12,6 +12,7 @@ from tagfeed._registry import Selection
 from tagfeed.bolt import _reader as reader
 from tagfeed.bolt._edits import is_edit, read_edit
 from tagfeed.bolt._model import Action, ActionError, Artifact
+from tagfeed.bolt._parts import check_attributes
 from tagfeed.bolt._paths import normal_path, shown_path
 from tagfeed.bolt._stand_ins import stand_ins
 from tagfeed.bolt._steps import ActionEnd, ArtifactStart
@@ -112,6 +113,10 @@ def _body_faults(action: Action) -> Iterator[tuple[str, str]]:
             named = {path for edit in edits for path in (edit.path, edit.to)} - {action.path}
             yield from _path_faults(*sorted(filter(None, named)))
     elif action.type == "file":
+        try:
+            check_attributes(action)
+        except ActionError as refusal:
+            yield "bad-edit", str(refusal)
         for line in stand_ins(action.content, action.path):
             yield "placeholder", f"{line!r} stands in for code"
 

@@ -107,9 +107,10 @@ class Doubt:
             return "mention" if self._quoted else "unclear"
         gap = self.held()
         if not gap.strip():
-            body = "" if was_mentioned else self._body().rstrip()
-            is_topic = was_mentioned or body.endswith(":") or self._endings.holds_tag(body)
-            return "mention" if is_topic else "doubled"
+            body = "" if was_mentioned else self._body()
+            is_a_word = body.endswith(" ") and "\n" in gap and body.rpartition("\n")[2].strip()
+            is_topic = body.rstrip().endswith(":") or self._endings.holds_tag(body)
+            return "mention" if was_mentioned or is_a_word or is_topic else "doubled"
         broken = self._endings.broken_opener(gap, True)
         if broken < 0:
             return "mention"
@@ -136,7 +137,7 @@ class Doubt:
         broken = self._endings.broken_opener(held, True)
         if broken >= 0 and not quoted and not held[:broken].strip():
             return True
-        if cut or (quoted and held.strip()):
+        if cut or quoted or open_quote(body):
             return False
         return not line.strip() or self._endings.ends_in_tag(line)
 

@@ -8,7 +8,7 @@ from tagfeed.bolt cimport _clean
 cdef class Draft:
     cdef Py_ssize_t offset
     cdef object _artifact, _bodies, _endings
-    cdef bint mentions
+    cdef bint mentions, is_empty_file
     cdef list repairs
     cdef dict _attrs
     cdef str fault, path, _type, _body, _ending_fault
@@ -24,3 +24,7 @@ cdef class Draft:
     cdef result(self, bint verbatim)
     cdef str _content_fault(self, str content)
     cdef action(self, str content, str fault)
+
+
+@cython.locals(char=Py_UCS4)
+cdef bint _is_garbled(str kind) except -1

@@ -20,6 +20,7 @@ class Draft:
     def setup(self, attrs: Attrs, artifact: Artifact, offset: int, endings: Endings) -> None:
         self.offset = offset
         self.mentions = False  # Whether the body may hold an opener.
+        self.is_empty_file = False
         self.fault = ""  # Why it is incomplete, whatever its ending.
         self.repairs: list[str] = []
         self.path = attributes.attribute(attrs, "filePath")
@@ -64,8 +65,9 @@ class Draft:
             self._bodies.resume(body)
         if reason == "implied" and not self._ending_fault and "wrong-closer" not in self.repairs:
             self.repair("missing-closer")
-            if body[-1:].isalnum():
-                self._ending_fault = "it has no closer, and may stop in the middle of a word"
+            line = body.rpartition("\n")[2].lstrip()
+            if line and line[-1] not in (";})]>\"'`" if self.path is None else ";})]>\"'`.!。"):
+                self._ending_fault = "it has no closer, and may stop in the middle of a line"
         return cut
 
     def repair(self, name: str) -> None:
@@ -82,6 +84,10 @@ class Draft:
         fault = self.fault or self._ending_fault
         if not fault and self._bodies is not None and not self._bodies.sure:
             fault = "it was cut off, and where its continuation joins on cannot be told"
+        if not fault and self._type != "file" and _is_garbled(self._type):
+            fault = "the quotes in its opening tag are wrong"
+        if not fault and body.startswith((">\n", ">\r")):
+            fault = "its opening tag has a second >"
         if fault:
             return self.action(body, fault)
         if verbatim:
@@ -91,6 +97,7 @@ class Draft:
         if content is None:
             return self.action(body, "it mixes a fenced block with other text")
         fault = self._content_fault(content)
+        self.is_empty_file = len(content) == 0 and self._type == "file"
         return self.action(body if fault else content, fault)
 
     def _content_fault(self, content: str) -> str:
@@ -107,3 +114,10 @@ class Draft:
     def action(self, content: str, fault: str) -> Action:
         attrs, artifact, repairs = self._attrs, self._artifact, tuple(self.repairs)
         return _action(self._type, self.path, content, attrs, artifact, not fault, repairs, fault)
+
+
+def _is_garbled(kind: str) -> bool:
+    for char in kind:  # noqa: SIM110 - compiled, a loop makes no generator
+        if char in "\"'“”‘’`\\=":
+            return True
+    return False

@@ -12,8 +12,19 @@ _ATTRIBUTE = re.compile(
     r"""(?<![\w:.-])[\w:.-]++(?:\s*+=\s*+(?:"[^"\n]*+"?|'[^'\n]*+'?)|=[^\s>]++)"""
 )
 _NOT_IN_A_TAG = re.compile(r"[(){};=]|\n[^\w\n]*+\w")
-_ANGLE = r"(?:\\?<|&lt;|&#60;|\\u003c|＜)[ \t]*+"
+_ANGLE = r"(?:\\?<|&(?:amp;)?lt;|&#60;|\\u003c|＜)[ \t]*+"
 _REASONING = re.compile(rf"<(?:{'|'.join(REASONING)})\b", re.IGNORECASE)
+_BLOCK = re.compile(r"(?m)^[ \t]*+```\w")
+_FILE_ELEMENT = re.compile(r"(?im)^[ \t]*+<\w[^<>\n]{0,200}\s(?:file_?)?(?:path|name)=")
+# Those of Mistral, Kimi, OpenThoughts, gpt-oss and bolt.diy's server.
+_THOUGHTS = {
+    "[THINK]": "[/THINK]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|channel|>analysis": "<|end|>",
+    '<div class="__boltThought__">': "</div>",
+}
+_THOUGHT = re.compile("|".join(map(re.escape, [*_THOUGHTS, *_THOUGHTS.values()])))
 _LONGEST_TAG = 2000
 _MOST_CLOSERS = 8
 
@@ -35,13 +46,17 @@ class Endings:
             rf"|(?:{_ANGLE}|\[)?[a-z][\w:-]*+[ \t]++type=\S{{1,20}}+[ \t]++filePath="
         )
         self._slip = _compile(f"(?!{action}$)(?:{slip})")
+        self._damaged_closer = _compile(
+            rf"(?:(?:^[ \t]*+|(?<=[^\s`'\"])){_ANGLE}\\?/++|^[ \t]*+(?:/|<(?={action}/?>)))"
+            rf"[ \t]*+{action}/?(?:>|&gt;)?\Z"
+        )
         self._opener = _compile(rf"<\s*+{action}(?=\s++[\w-]++\s*+=)")
         self._whole_opener = _compile(rf"<\s*+{action}{_ATTRIBUTES}>")
         self._closer = _compile(rf"<\\?/\s*+(?:{action}|{artifact})")
         self._tag = _compile(rf"</?(?:{action}|{artifact})")
         self._broken = _compile(rf"(?<![\w:-])(?:{broken})")
         self._broken_line = _compile(rf"(?m)^[ \t]*+(?:{broken})")
-        self._escaped_closer = _compile(rf"(?:&lt;|\\u003c)\\?/{action}")
+        self._escaped_closer = _compile(rf"(?:&(?:amp;)?lt;|\\u003c)\\?/{action}")
         self._artifact_line = _compile(rf"(?m)^[ \t]*+<{artifact}\s")
         self._artifact_closer = _compile(rf"</{artifact}>")
         self._last_artifact = _compile(rf"<{artifact}{_ATTRIBUTES}>\s*+\Z")
@@ -55,13 +70,21 @@ class Endings:
         rest = body
         for _ in range(_MOST_CLOSERS):
             closer = last_closer(rest)
-            if closer is not None and self._slip.fullmatch(closer[1]):
+            lines, newline, line = rest.rstrip().rpartition("\n")
+            damaged = self._damaged_closer.search(line, max(0, len(line) - _LONGEST_TAG))
+            if closer is not None and self._is_misspelt(closer[1]):
                 rest = rest[: closer.start()]
+            elif damaged and not open_quote(line[: damaged.start()]):
+                rest = lines + newline + line[: damaged.start()]
             elif (inner := without_leaked_closer(rest, kind, False)) is not None:
                 rest = inner
             else:
                 break
         return None if rest is body else rest
+
+    def _is_misspelt(self, name: str) -> bool:
+        is_short = len(name) > 3 and self._names[1][:-1].startswith(name.lower())
+        return is_short or self._slip.fullmatch(name) is not None
 
     def holds_opener(self, text: str) -> bool:
         return self._opener.search(text) is not None
@@ -142,6 +165,26 @@ def is_mention(before: str, after: str) -> bool:
         return True
     is_a_word = not before[-1:].isalnum() and re.match(r" \S|[.,;:)](?!\w)", line) is not None
     return is_a_word or (not after.strip() and before.endswith(" "))
+
+
+def holds_content(stray: str, after_empty_file: bool) -> bool:
+    """Say whether text between an artifact's actions is more than a remark."""
+    text = stray.strip()
+    is_remark = (text.startswith("```") and "\n" not in text) or text.endswith((*":.!：。", "-->"))
+    if after_empty_file and not is_remark:
+        return True
+    block = _BLOCK.search(text)
+    return _FILE_ELEMENT.search(text) is not None or bool(block and "```" in text[block.end() :])
+
+
+def open_thought(prose: str, closer: str) -> str:
+    """Follow reasoning whose marks are no tags, and return the closer that is still awaited."""
+    for mark in _THOUGHT.finditer(prose):
+        if closer:
+            closer = "" if mark[0] == closer else closer
+        elif not prose.endswith((" ", "`", '"'), 0, mark.start()):  # Or it is being talked of.
+            closer = _THOUGHTS.get(mark[0], "")
+    return closer
 
 
 def took_in_body(opener: str) -> bool:

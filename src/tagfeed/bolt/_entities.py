@@ -12,7 +12,10 @@ _MISPLACED = (
 _IN_SCRIPT = re.compile(
     rf"(?P<found>&(?:[lg]t|amp|quot|apos|#39|#x27);)|{literals('script').pattern}"
 )
-_IN_CODE = re.compile(rf"(?P<found>{_MISPLACED}|[\w)\]] ?&gt;|&quot;)|{literals('code').pattern}")
+_PATTERN = r"[(,=:] ?/(?![/*])[^/\n]++/"  # A regular expression, as in JavaScript.
+_IN_CODE = re.compile(
+    rf"(?P<found>{_MISPLACED}|[\w)\]] ?&gt;|&quot;)|{_PATTERN}|{literals('code').pattern}"
+)
 _IN_OTHER = re.compile(rf"(?P<found>{_MISPLACED})|(?<!\S)#.*|{literals('other').pattern}")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot);")
 _TAG = re.compile(r"&lt;[A-Za-z/!?%]")

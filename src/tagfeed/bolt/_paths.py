@@ -12,6 +12,7 @@ MAX_PATH = 1024
 # bolt's prompts put the project at /home/project, and bolt.diy's puts migrations at /supabase.
 _ROOT = re.compile(r"\A(?:/?home/project/|/(?=supabase/))")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_QUOTED = re.compile(r'\A["`“”]|["`“”]\Z')
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:")
 _HOME = re.compile(r"~[\w.-]*/|~\Z|\$\{?HOME\}?/|%USERPROFILE%/")
 # File systems on Windows and macOS take several spellings for one name.
@@ -35,6 +36,8 @@ def normal_path(path: str) -> str:
         raise ActionError(f"refused: the path is longer than {MAX_PATH} characters")
     if _CONTROL.search(spelt):
         raise ActionError("refused: the path holds a control character")
+    if _QUOTED.search(spelt):
+        raise ActionError("refused: the path has a stray quote at one end")
     if _ABSOLUTE.match(spelt) or _ABSOLUTE.match("".join(names[:1])):
         raise ActionError("refused: the path is absolute, so it is outside the folder")
     if _HOME.match(spelt):

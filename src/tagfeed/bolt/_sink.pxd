@@ -11,11 +11,12 @@ cdef Py_ssize_t _PIECES_PER_BLOCK, _LONGEST_PROSE
 
 
 cdef class ActionSink(Sink):
-    cdef str artifact_tag, action_tag
+    cdef str artifact_tag, action_tag, thinking
     cdef object endings, artifact
     cdef Draft draft
     cdef dict quick_attrs
     cdef bint verbatim, detailed, deltas, notices, cut, lost, stray, fenced, may_be_draft
+    cdef bint after_empty_file
     cdef int place, outer
     cdef Offset max_content, offset, body_at, size, spent, room
     cdef list pieces, blocks, drafted

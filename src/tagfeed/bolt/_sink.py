@@ -9,7 +9,7 @@ from tagfeed._errors import check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
 from tagfeed.bolt import _wrappers
 from tagfeed.bolt._draft import Draft
-from tagfeed.bolt._endings import endings_of, took_in_body
+from tagfeed.bolt._endings import endings_of, holds_content, open_thought, took_in_body
 from tagfeed.bolt._model import Artifact, QuickAction
 from tagfeed.bolt._steps import (
     ActionEnd,
@@ -61,7 +61,8 @@ class ActionSink(Sink):
         self.blocks: list[str] = []
         self.size = self.spent = 0  # `spent` counts the action's earlier bodies.
         self.room = _LONGEST_PROSE
-        self.cut = self.lost = self.stray = self.fenced = False
+        self.cut = self.lost = self.stray = self.fenced = self.after_empty_file = False
+        self.thinking = ""  # The closer of open reasoning whose marks are no tags.
         # What has been made since the first artifact, for as long as that may prove to be a draft.
         self.drafted: list[object] | None = None
         self.may_be_draft = True
@@ -90,7 +91,7 @@ class ActionSink(Sink):
         else:
             text = self._take_text()
             self.fenced = self.fenced or _has_fence(text)
-            if self.place != THOUGHT and self.notices:
+            if self.place != THOUGHT:
                 self._look_through(text)
             # A tag may lie across the joint. The first character keeps the rest off a line's start.
             kept = "." + text[-_KEPT_PROSE:] if text.strip() else text[-_KEPT_PROSE:]
@@ -158,8 +159,10 @@ class ActionSink(Sink):
             self.fenced = self.fenced or _has_fence(before)
             if self.fenced or _wrappers.line_start(before, len(before)) < 0:
                 draft.fault = "it is outside any artifact, and may be only an example"
-        elif _wrappers.line_start(before, len(before)) < 0 and open_quote(before):
+        elif _wrappers.line_start(before, len(before)) < 0 and _is_quoted(before):
             draft.fault = "its tag is in quotes, so it may be only an example"
+        if self.thinking:
+            draft.fault = "it is inside reasoning, so it may be only a draft"
         if (source[len(source) - 2] != '"' or "\n" in source) and took_in_body(source):
             draft.fault = "its opening tag has no >"
         self._go(BODY)
@@ -289,8 +292,8 @@ class ActionSink(Sink):
     def _end_text(self) -> str:
         """At a tag, report what was amiss in the text outside bodies since the last one."""
         text = self._take_text()
-        if self.notices:
-            self._look_through(text)
+        self._look_through(text)
+        self.after_empty_file = False
         if self.lost:
             self.report("lost-action", _LOST, self.offset)
         elif self.stray and not self.cut:
@@ -301,9 +304,14 @@ class ActionSink(Sink):
     def _look_through(self, text: str) -> None:
         if _wrappers.solid_start(text) == len(text):
             return
+        if "<" in text or "[" in text or "◁" in text:
+            self.thinking = open_thought(text, self.thinking)
+        if not self.notices:
+            return
         if self.place == ARTIFACT:
             self.stray = True
             self.lost = self.lost or self.endings.broken_opener(text, False) >= 0
+            self.lost = self.lost or holds_content(text, self.after_empty_file)
         elif not self.lost and ("<" in text or "&" in text or "=" in text):
             endings = self.endings
             self.lost = endings.broken_opener(text, True) >= 0 or endings.is_escaped(text)
@@ -313,7 +321,12 @@ class ActionSink(Sink):
         if draft is not None:
             self.draft = None
             action = draft.result(self.verbatim)
+            self.after_empty_file = draft.is_empty_file
             self.add(ActionEnd(action, draft.offset) if self.detailed else action)
+
+
+def _is_quoted(before: str) -> bool:
+    return bool(open_quote(before)) or before.rpartition("\n")[2].strip() == ">"
 
 
 def _has_fence(text: str) -> bool:

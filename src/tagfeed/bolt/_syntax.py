@@ -12,13 +12,13 @@ Kind: TypeAlias = Literal[
 _SUFFIXES: dict[Kind, str] = {
     "markdown": "md markdown mdx mdc",
     "text": "txt text rst adoc org tex csv tsv tab dat log out snap golden patch diff po ent dtd "
-    "f for cob cbl asm s",
+    "f for cob cbl asm s properties pug haml slim license licence copying notice readme",
     "markup": "html htm svg vue svelte astro php ejs erb hbs mustache njk jinja j2 liquid twig tpl "
     "tmpl jsp cshtml razor",
     "xml": "xml xhtml xsl xslt xsd rss atom plist xaml csproj config resx",
     "yaml": "yml yaml",
     "python": "py pyi",
-    "script": "sh bash zsh rb pl r toml tf ex exs",
+    "script": "sh bash zsh rb pl r toml tf ex exs env gitignore dockerignore dockerfile makefile",
     "code": "js jsx mjs cjs ts tsx mts cts json jsonc css scss less c h cc cpp hpp cs java kt go "
     "rs swift dart scala sql prisma graphql",
 }
@@ -49,7 +49,10 @@ _VOID = frozenset("area base br col embed hr img input link meta source track wb
 
 
 def kind_of(path: str | None) -> Kind:
-    return _KINDS.get((path or "").rpartition(".")[2].lower(), "other")
+    name = (path or "").rpartition("/")[2].lower()
+    if name.startswith((".env.", "requirements.")):
+        return "script"
+    return _KINDS.get(name.rpartition(".")[2].partition("-")[0], "other")  # As in LICENSE-MIT.
 
 
 def literals(kind: Kind) -> re.Pattern[str]:
@@ -110,6 +113,8 @@ def looks_whole(text: str, kind: Kind) -> bool:
     if not text or _leaves_open(text, kind):
         return False
     line = text.rpartition("\n")[2]
+    if line.rfind("</") > line.rfind(">"):
+        return False
     if kind in ("markdown", "text"):
         is_sentence = line[0].isalpha() and line.count(" ") > 2
         return not (line.endswith((",", ":")) or (is_sentence and line[-1].isalpha()))

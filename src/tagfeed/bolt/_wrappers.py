@@ -12,13 +12,17 @@ _FOREIGN = frozenset(
     """
     content contents file file_text filecontent file_content parameter param invoke function
     function_call function_calls tool_call tool_use arg_value write_to_file write_file artifact
-    action antartifact command
+    action antartifact command dyad-write lov-write
     """.split()
 )
-_CLOSER = re.compile(r"</((?:\w++:)?([\w.-]++))\s*+>")
-_OPENER = re.compile(r"<((?:\w++:)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>")
+_OWN = ("boltaction", "boltartifact")
+_CLOSER = re.compile(r"</((?:\w++:|｜\w++｜)?([\w.-]++))\s*+>")
+_OPENER = re.compile(
+    r"(?:<path>[^<>\n]*+</path>\s*+)?<((?:\w++:|｜\w++｜)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>"
+)
 _EARLY_FENCE = re.compile(r"((?:[^`\n]*+\n){0,3}?)[ \t]*+```[^`\n]*+\n")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`\n]*+)(?=\n)")
+_SPAN = re.compile(r"\s*+(`++)([^`\n]++)\1\s*+")
 
 
 def _is_blank(char: str) -> bool:
@@ -50,21 +54,27 @@ def line_start(text: str, offset: int) -> int:
 def may_be_wrapped(text: str, start: int, end: int, path: str | None) -> bool:
     """Take a quick look at a body's two solid ends. Most bodies need no more."""
     first, last = text[start], text[end - 1]
-    if first in "`~" or (last == "`" and kind_of(path) != "markdown"):
+    if first in "`~" or last == "`" or (last == ">" and text.endswith("]]>", start, end)):
         return True
     if first == "<" and (text.startswith("<![", start) or _is_suspect(text, start + 1)):
         return True
     closer = text.rfind("</", start, end) if last == ">" else -1
-    return closer >= 0 and (_is_suspect(text, closer + 2) or kind_of(path) in ("code", "python"))
+    return closer >= 0 and (_is_suspect(text, closer + 2) or _has_no_tags(kind_of(path)))
+
+
+def _is_foreign(name: str) -> bool:
+    """Say whether a name is another protocol's, or one that a model made up for this one."""
+    name = name.lower()
+    return name in _FOREIGN or (name.startswith("bolt") and name not in _OWN)
 
 
 def _is_suspect(text: str, start: int) -> bool:
     """Say whether the name that begins here may be a wrapper's."""
     end = start
-    while end < len(text) and (text[end].isalpha() or text[end] == "_"):
+    while end < len(text) and (text[end].isalpha() or text[end] in "_-"):
         end += 1
     name = text[start:end].lower()
-    return name in _FOREIGN or name == "code" or text.startswith(":", end)
+    return _is_foreign(name) or name in ("code", "pre", "path") or text.startswith((":", "｜"), end)
 
 
 def last_closer(text: str) -> re.Match[str] | None:
@@ -94,14 +104,16 @@ def without_element(text: str, kind: Kind) -> str | None:
     if opener is None:
         return None
     name = opener[2].lower()
-    if kind == "xml":
+    if opener[0].endswith((' name="content">', "=content>")) and name == "parameter":
+        is_wrapper = True
+    elif kind == "xml":
         is_wrapper = text.startswith("<?xml", opener.end() + solid_start(text[opener.end() :]))
     elif kind in ("text", "other"):
         is_wrapper = name in ("content", "parameter") and text.startswith(
             ("\n", "\r"), opener.end()
         )
     else:
-        is_wrapper = name in _FOREIGN or (name == "code" and _has_no_tags(kind))
+        is_wrapper = name in _FOREIGN or (name in ("code", "pre") and _has_no_tags(kind))
     if not is_wrapper:
         return None
     first = text.find(f"</{opener[1]}>")
@@ -118,15 +130,18 @@ def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
     """Drop a last closing tag that closes nothing. A template may close what another opened."""
     closer = last_closer(text)
     if closer is None:
-        return None
+        start = solid_end(text) - len("]]>")
+        is_half = start > 0 and text.startswith("\n]]>", start - 1) and "<![" not in text
+        return text[:start] if is_half else None
     start = closer.start()
     alone = line_start(text, start) >= 0
     if diff:
-        leaked = closer[2].lower() in _FOREIGN and start > 0 and text[start - 1] == "\n"
-    elif closer[2].lower() in _FOREIGN:
+        leaked = _is_foreign(closer[2]) and start > 0 and text[start - 1] == "\n"
+    elif _is_foreign(closer[2]):
         leaked = alone or not _is_blank(text[start - 1])  # After a blank, it is being talked of.
     else:
-        leaked = alone and kind in ("code", "python")
+        is_quoted = kind in ("script", "yaml") and text[start - 1] != "\n"  # As in a block scalar.
+        leaked = alone and _has_no_tags(kind) and not is_quoted
     if not leaked:
         return None
     name = re.escape(closer[1])
@@ -137,7 +152,9 @@ def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
 def is_mixed(text: str, kind: Kind) -> bool:
     """Say whether code has a fence among its first lines, and so is talk with a block in it."""
     fence = _EARLY_FENCE.match(text, solid_start(text))
-    if fence is None or kind not in ("code", "python", "markup"):
+    if fence is None or kind in ("markdown", "text", "other"):
+        return False
+    if kind == "yaml" and fence[0][len(fence[1])] != "`":  # It is in a block scalar.
         return False
     return not in_literal(fence[1], kind) and "<" not in fence[1]
 
@@ -160,7 +177,8 @@ def without_fence(text: str, kind: Kind) -> str | None:
     """Drop a fence round a body, or the first half of one."""
     opener = _FENCE.match(text, solid_start(text))
     if opener is None:
-        return None
+        span = _SPAN.fullmatch(text) if kind == "script" else None
+        return span[2] if span else None
     marks, language = opener[1], opener[2].strip().lower()
     inner = fenced(text)
     if inner is None:
@@ -171,8 +189,8 @@ def without_fence(text: str, kind: Kind) -> str | None:
             is_half = (kind != "text" or language != "") and not _closes(rest, marks)
         return rest if is_half else None
     if kind == "markdown":
-        # A page may be one block of code, but not one of Markdown, nor a block of blocks.
-        holds_blocks = language == "" and "```" in inner
+        # A page may be one block of code, but not one of Markdown, nor one of blocks or headings.
+        holds_blocks = language == "" and ("```" in inner or inner.lstrip().startswith("# "))
         if not holds_blocks and language not in ("md", "markdown", "mdx"):
             return None
         return None if in_fence(inner) else inner
@@ -193,11 +211,11 @@ def _closes(text: str, marks: str) -> bool:
 
 
 def without_last_fence(text: str, kind: Kind, diff: bool) -> str | None:
-    if kind in ("markdown", "text"):
-        return None
     start = solid_end(text) - len("```")
     if start <= 0 or not text.startswith("```", start) or line_start(text, start) < 0:
         return None
+    if kind in ("markdown", "text"):
+        return text[:start] if text.find("```") == start and not diff else None
     if diff:
         return text[:start] if text[start - 1] == "\n" else None
     return text[:start] if len(fences(text)) % 2 else None
