@@ -44,7 +44,7 @@ class Feeder:
             return self.stream._push(chunk)
         chunks = self.chunks
         text = chunks.read(chunk)
-        if chunks.has_extras or chunks.refused:
+        if chunks.has_extras:
             items = self._skip_extras() if self.extras is None else self.extras(chunks)
             return (items or []) + (self._push_text(text) or [])
         if chunks.is_chat and len(self.half) == 0 and _is_whole(text):
@@ -54,7 +54,6 @@ class Feeder:
     def _skip_extras(self) -> list[Any] | None:
         self.chunks.take_reasoning()
         self.chunks.take_calls()
-        self.chunks.refused = False
         noticed, self.noticed = self.noticed, True
         return None if noticed else self.stream._notice("skipped-field", _SKIPPED)
 

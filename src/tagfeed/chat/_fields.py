@@ -22,7 +22,7 @@ class Fields:
         return [draft for draft in self._drafts.values() if draft.index >= 0]
 
     def take(self, sink: "Assembly", chunks: ChunkReader) -> None:
-        self.seen, chunks.refused = True, False
+        self.seen, sink.heard = True, None
         if reasoning := chunks.take_reasoning():
             sink.emit(sink.reasoning.keep(reasoning))
         for piece in chunks.take_calls():
