@@ -54,5 +54,6 @@ def test_each_model_that_a_fixture_names_has_that_format():
 def test_a_model_begins_where_its_default_prompt_ends():
     for family in FAMILIES.values():
         for model in family.reference_models:
-            prompt = model.default_generation_prompt
-            assert chat.parse("Hm", model.repo) == chat.parse("Hm", model.repo, prompt=prompt)
+            told = chat.Reader(model.repo, prompt=model.default_generation_prompt).feed("Hm")
+            # The suite turns thinking off for this one, whose template has it on.
+            assert (chat.Reader(model.repo).feed("Hm") == told) != ("V4.1" in model.repo)

@@ -132,6 +132,57 @@ def test_a_value_may_quote_the_markers_that_end_its_call(writer):
     assert (message.content, calls_of(message)) == (None, calls)
 
 
+PLAIN_VALUES = ["qwen-xml", "glm", "deepseek-v4", "kimi-k3"]
+
+
+@pytest.mark.parametrize("writer", PLAIN_VALUES)
+@pytest.mark.parametrize(
+    "doc",
+    [
+        "End with:\n{ending}\nThat is all.",
+        "x{ending}",
+        "x{ending}y{ending}z",
+        "End with:\n{ending}\nIn full:\n{example}\nThat is all.",
+        "ENDING = '{ending}'\nCALL = '{example}'\n",
+        "x{ending} comes long after {opener} does.",
+    ],
+)
+@pytest.mark.parametrize("after", ["", "Done."])
+def test_a_value_may_hold_the_markers_that_end_its_call(writer, doc, after):
+    model, write = WRITERS[writer]
+    example = write("", "", [("g", {"b": 7})]).strip()
+    start, _, ending = example.rpartition("7")
+    opener = re.findall(r"<[^<>/]*(?:param|arg_key|\|>argument).*", start, re.DOTALL)[-1]
+    calls = [("f", {"doc": doc.format(ending=ending, example=example, opener=opener)}), *F]
+    for made in (calls, calls[:1]):
+        message = read(write("", "", made) + after, model, tools=tools_for(calls), prompt="")
+        assert (message.content or "", calls_of(message)) == (after, made)
+
+
+def test_prose_after_a_call_may_quote_its_closers():
+    prose = "\nI ended it with `</parameter></function>` as asked.\n"
+    message = read(xml(("a", 1)) + prose + xml(("a", 1)), "qwen-xml")
+    assert (message.content, calls_of(message)) == (prose.strip(), F + F)
+
+
+def test_a_cut_after_a_call_leaves_it_whole():
+    message = read(xml(("a", 1)) + "\nNow I", "qwen-xml", cut=True)
+    assert (message.content, calls_of(message)) == ("Now I", F)
+    assert read(xml(("a", "Use `</parameter></function>` t"))[:-40], "qwen-xml", True).broken_calls
+
+
+def test_kimi_k3_may_give_all_its_arguments_as_one_object():
+    call = '<|open|>call tool="f" index="1"<|sep|>{}<|close|>call<|sep|>'
+    block = '<|open|>json type="object"<|sep|>{"a": 1}<|close|>json<|sep|>'
+    assert calls_of(read(call.format(block), "kimi-k3", prompt="")) == F
+    for wrong in (block * 2, block.replace('{"a": 1}', "[1]")):
+        assert read(call.format(wrong), "kimi-k3", prompt="").tool_calls == []
+
+
+def test_blanks_after_a_stop_token_are_dropped():
+    assert read("Yes. <|im_end|>\n", "hermes").content == "Yes. "
+
+
 def test_a_value_may_mention_the_argument_after_it():
     calls = [("f", {"a": "see <parameter=b> below", "b": 2})]
     assert calls_of(read(xml(*calls[0][1].items()), "qwen-xml", tools=tools_for(calls))) == calls
@@ -189,6 +240,7 @@ def test_an_apostrophe_in_prose_hides_no_call():
         ("llama", "[1] See [the docs](x)."),
         ("llama", "[print(a=1)]"),
         ("llama", "[]"),
+        ("llama", "<|python_tag|>print(end='x')"),
         ("harmony", "Plain text, to=be sure."),
     ],
 )
@@ -251,6 +303,8 @@ def test_a_malformed_call_is_kept_as_text(model, text):
         ("qwen-xml", "<function=f><parameter=a>1<parameter=b>2</parameter></function>", None),
         ("glm", "<tool_call>f<arg_key>a</arg_key><arg_value>1</tool_call>" * 2, F + F),
         ("llama", '<function=f>{"a": 1}</function>', F),
+        ("llama", "<|python_tag|>f.call(a=1)<|eom_id|>", F),
+        ("llama", '<|python_tag|>\n{"name": "f", "parameters": {"a": 1}}', F),
         ("mistral", '[TOOL_CALLS]f{"a": 1}</s>', F),
         ("harmony", '<|channel|>commentary json to=functions.f<|message|>{"a": 1}', F),
         ("harmony", '<|channel|>commentary to=functions.f<|message|>{"a": 1}<|call|>', F),
@@ -293,12 +347,13 @@ def test_a_call_keeps_the_id_that_the_model_gave_it():
         ("Qwen/Qwen3.5-9B", "", False),
         ("Qwen/Qwen3.5-9B", "<think>\n\n</think>\n\n", False),
         ("deepseek-r1:8b", None, True),
+        ("deepseek-ai/DeepSeek-V4.1-Flash", None, True),
         ("openai/gpt-oss-20b", "<|start|>assistant<|channel|>analysis<|message|>", True),
         ("openai/gpt-oss-20b", "<|start|>assistant<|channel|>final<|message|>", False),
     ],
 )
 def test_the_prompt_says_whether_reasoning_is_open(model, prompt, is_open):
-    message = read("Hm", model, prompt=prompt)
+    message = read("Hm", model, cut=True, prompt=prompt)
     assert (message.reasoning, message.content) == (("Hm", None) if is_open else (None, "Hm"))
 
 
@@ -306,6 +361,11 @@ def test_the_prompt_says_whether_reasoning_is_open(model, prompt, is_open):
     ("model", "name"),
     [
         ("qwen3:8b", "hermes"),
+        ("qwen3:1.7b", "hermes"),
+        ("Qwen_Qwen3_5-2B-Q4_0.gguf", "qwen-xml"),
+        ("us.meta.llama3-3-70b-instruct-v1:0", "llama"),
+        ("accounts/fireworks/models/deepseek-v3p1", "deepseek-v3.1"),
+        ("nvidia/NVIDIA-Nemotron-3-Nano-30B-A3B-BF16", "qwen-xml"),
         ("/models/qwen3/GLM-4.6-FP8", "glm"),
         ("unsloth/Qwen3-Coder-30B-A3B-Instruct-GGUF", "qwen-xml"),
         ("deepseek-ai/DeepSeek-R1-Distill-Qwen-7B", "deepseek-v3"),
@@ -318,7 +378,9 @@ def test_a_models_id_gives_its_format(model, name):
     assert chat.Reader(model).format.name == name
 
 
-@pytest.mark.parametrize("model", ["gpt-4o", "google/gemma-3-4b-it", "deepseek-v4.9", ""])
+@pytest.mark.parametrize(
+    "model", ["gpt-4o", "google/gemma-3-4b-it", "deepseek-v4.9", "llama3:8b", ""]
+)
 def test_an_unknown_model_is_an_error_that_lists_the_formats(model):
     with pytest.raises(ValueError, match=", ".join(chat.FORMATS)):
         chat.Reader(model)
@@ -373,6 +435,13 @@ def test_an_sdks_own_reasoning_and_calls_pass_through(model):
     assert (message.reasoning, message.content) == ("Hm.", "Sure.")
     assert (calls_of(message), message.tool_calls[0].id) == ([*F, ("g", {})], "id-f")
     assert (message.broken_calls, reader.finish_reason) == (['h{"a": "cu'], "length")
+
+
+def test_a_refusal_is_content():
+    events = [{"type": "response.refusal.delta", "delta": text} for text in ("I can", "not.")]
+    for source in ([sdk_chunk(refusal="I can", content=None), sdk_chunk(refusal="not.")], events):
+        reader = chat.Reader("Qwen/Qwen3.5-9B")
+        assert added_up(list(reader.stream(source)), reader.message) == chat.Message("I cannot.")
 
 
 def test_a_source_that_fails_is_a_cut():

@@ -14,7 +14,7 @@ cdef class Markers(Elements):
     cdef Py_UCS4 quote
     cdef int quotes, run, rereads
     cdef Offset run_end, escaped
-    cdef bint not_json, quoted_closer
+    cdef bint not_json
 
     cdef int _forget_body(self) except -1
     cdef int read(self, str chunk) except -1

@@ -30,7 +30,7 @@ class Markers(Elements):
         self.quotes = 0  # How many of it will close that string. Outside one, it is 0.
         self.run = 0  # How many of it have come in a row, up to `run_end`.
         self.run_end = self.escaped = -1
-        self.not_json = self.quoted_closer = False
+        self.not_json = False
 
     def read(self, chunk: str) -> None:
         if self.quotes == 0 or not self._passes_in_string(chunk):
@@ -145,21 +145,24 @@ class Markers(Elements):
         if after_closer and is_own and scan.closing:
             value.prose_follows(False)
         elif after_closer:
-            # Prose may quote a run of closers, or have a leaf after one.
-            end = value.marker_follows(not (self.quoted_closer if scan.closing else scan.empty))
-        if end is None and scan.closing and context.closes[scan.name] is not None:
+            value.marker_follows()
+        if scan.closing and context.closes[scan.name] is not None:
             self.blank_to = scan.pos
-            self.quoted_closer = self._after_quote() or scan.char_before(scan.at) == " "
+            value.is_quoted = self._after_quote() or scan.char_before(scan.at) == " "
             resume = scan.pos if is_own else scan.at
             value.closer = (scan.at, resume, "explicit" if is_own else "implied")
-        elif end is None and not scan.closing and not scan.empty:
+        elif scan.closing or scan.empty:
+            self.blank_to = -1 if value.run is None else scan.pos
+        else:
             on_own_line = scan.nonblank_before(scan.at) == "\n"
             if is_own:
                 is_expected = self.sink.expects(scan.content, on_own_line)
                 end = value.own_opener(scan.at, scan.content, after_closer, is_expected)
             else:
                 end = value.outer_opener(scan.at, on_own_line)
-        self._ends_value(end or (value.guess if self.rereads >= _MOST_REREADS else None))
+        if self.rereads >= _MOST_REREADS:
+            end = end or value.run or value.guess
+        self._ends_value(end)
 
     def _follow_closer_in_value(self, value: ValueEnd, offset: int) -> None:
         scan = self.scan
@@ -170,10 +173,9 @@ class Markers(Elements):
             self.blank_to = -1
 
     def _value_had_ended(self, value: ValueEnd) -> bool:
-        """At a clean end of the stream, end the value where it most likely did."""
-        end = value.marker_follows(True) or value.likely
-        self.rereads += end is None
-        return self._ends_value(end or value.guess)
+        """At the end of the stream, end the value where it most likely did."""
+        self.rereads += 1
+        return self._ends_value(value.last_word(self.cut))
 
     def _ends_value(self, end: End | None) -> bool:
         scan, value = self.scan, self.value

@@ -127,13 +127,13 @@ class AngleNesting(Markers):
 
     def _has_more_to_read(self) -> bool:
         """At the end of the input, go back to what was held if the ending decides it."""
+        if self.value is not None:
+            return self._value_had_ended(self.value)
         if self.cut:
             return False
         if self.maybe_open is not None:
             self._begin_again(False)
             return True
-        if self.value is not None:
-            return self._value_had_ended(self.value)
         if self.in_fence >= 0 and self.code is not None and self.code.fenced():
             self.scan.seek(self.in_fence)  # A fence that is never closed hides no marker.
             self.in_fence, self.code, self.fences = -1, None, False
@@ -229,7 +229,8 @@ class AngleNesting(Markers):
         self.may_repeat = self.began_inside = False
         if not repeats or scan.closing or scan.empty:
             return False
-        scan.start = scan.pos
+        self.sink.source = self._take_tag()
+        self.sink.mention(self.context.name)
         return True
 
     def _on_tag(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from binascii import b2a_base64
+from itertools import takewhile
 from typing import Any
 
 from tagfeed._core import make
@@ -53,6 +54,9 @@ class Assembly(TokenSink):
         return Message(content or None, reasoning or None, calls, self.broken.copy())
 
     def on_open(self, tag: str, head: str, source: str) -> None:
+        if tag == "reasoning" and source:
+            self.heard = None
+        self._hear(source)
         if tag == "value":
             self._on_value(source, head)
             return
@@ -69,6 +73,7 @@ class Assembly(TokenSink):
             self._open_call(self.format._calls[tag], head, source)
 
     def on_close(self, tag: str, reason: Reason, source: str) -> None:
+        self._hear(source)
         if tag == "value":
             if reason != "truncated":  # Its call then finds it open.
                 self._on_value(source, None)
@@ -76,14 +81,11 @@ class Assembly(TokenSink):
         if self.call is not None:
             self._close_call(self.call, reason, source)
         elif tag == "reasoning":
-            blanks = self._blanks(self.reasoning)
-            self._keep(self.reasoning, blanks if reason == "truncated" else blanks.rstrip("\r\n"))
-            if not self.content.pieces:
-                self.content.gap, self.content.fresh = [], True
+            self._close_reasoning(reason)
         elif tag == "section":
             self._close_section(reason, source)
         else:
-            self.on_ignored(source)
+            self._ignore(source)
         self.prose = None if self.in_section and not self.section_is_text else self.content
 
     def on_text(self, text: str) -> None:
@@ -97,7 +99,46 @@ class Assembly(TokenSink):
             self.opener = self.noise = ""
             self.prose, self.section_is_text = self.content, True
 
-    def on_ignored(self, source: str) -> None:
+    def on_leaf(self, tag: str, source: str) -> None:
+        heard = self.heard
+        if tag == "ignored":
+            self._ignore(source)
+        elif heard is not None and (is_lone := self.format._ends_reasoning(heard)) is not None:
+            self.heard = None
+            if is_lone:
+                self._was_reasoning("".join(heard))
+            else:
+                self.say(source)
+        elif self.content.pieces:
+            self.say(source)
+        else:  # Models write the closer again that their template has written.
+            self.content.gap, self.content.fresh = [], True
+        self._hear(source)
+
+    def _hear(self, source: str) -> None:
+        if self.heard is not None and source:
+            self.heard.append(source)
+
+    def _was_reasoning(self, text: str) -> None:
+        """Take back the answer and its calls. Their deltas stand."""
+        self.content.pieces, self.content.gap, self.content.fresh = [], [], True
+        self.calls, self.broken, self.called_at = {}, [], -1
+        if text := text.strip("\r\n") if text.strip() else "":
+            self.emit(self.reasoning.keep(text))
+
+    def _close_reasoning(self, reason: Reason) -> None:
+        blanks = self._blanks(self.reasoning)
+        is_assumed, self.heard = self.heard is not None, None
+        if is_assumed and reason != "explicit" and not self.cut:  # It was the answer.
+            pieces, self.reasoning.pieces = self.reasoning.pieces, []
+            self.say("".join(pieces))
+            self.say(blanks)
+            return
+        self._keep(self.reasoning, blanks if reason == "truncated" else blanks.rstrip("\r\n"))
+        if not self.content.pieces:
+            self.content.gap, self.content.fresh = [], True
+
+    def _ignore(self, source: str) -> None:
         # With content on both sides, it is something that the answer speaks of.
         if len(self.content.pieces) > max(self.called_at, 0):
             self.content.gap.append(source)
@@ -118,7 +159,10 @@ class Assembly(TokenSink):
         if self.noise:
             self._set_aside(self.noise)
         if len(self.content.pieces) > self.called_at:
-            self._keep(self.content, self._blanks(self.content))
+            # Blanks after a stop token are no part of the reply.
+            self._keep(
+                self.content, "".join(takewhile(str.isspace, filter(None, self.content.gap)))
+            )
         self.ended = True
         self.fields.end(self)
 

@@ -265,6 +265,7 @@ class Values(Body):
         self.between = ""  # Text outside the values, which only a cut opener can explain.
         self.value: TypedValue | None = None
         self.keys: set[str] = set()
+        self.is_object = False  # One value holds all the arguments.
         self.groups = None if call.head is None else _match(call, head)
 
     def read(self, text: str, start: int) -> int:
@@ -283,6 +284,11 @@ class Values(Body):
     def open_value(self, head: str) -> None:
         name = self._begin()
         groups = _match(self.markers, head)
+        if self.is_object or (groups["key"] is None and self.keys):
+            raise MalformedError
+        if groups["key"] is None:
+            self.is_object, self.value = True, TypedValue(self.sink, {"object"}, False)
+            return
         key = self._key(groups)
         types = types_of((self.sink.schemas or {}).get(name), key)
         if groups.get("string") and (not types or "string" in types):
@@ -305,7 +311,8 @@ class Values(Body):
         if reason == "interrupted" and self.name is None and not self.head.endswith("/"):
             raise MalformedError
         self._begin()
-        self.sink.add_arguments("}" if self.keys else "{}")
+        if not self.is_object:
+            self.sink.add_arguments("}" if self.keys else "{}")
 
     def still_takes(self, head: str) -> bool | None:
         """Say whether `head` is that of an argument yet to come, or None if nothing says."""
@@ -317,7 +324,7 @@ class Values(Body):
         return False if key in self.keys else key in declared if declared else None
 
     def _key(self, groups: dict[str, Any]) -> str:
-        key: str = groups["key"].strip()
+        key: str = (groups["key"] or "").strip()
         return key.replace("&quot;", '"').replace("&amp;", "&") if self.markers.entities else key
 
     def _begin(self) -> str:

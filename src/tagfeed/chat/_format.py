@@ -12,6 +12,8 @@ Marker: TypeAlias = str | Sequence[str]  # One spelling, or several.
 
 NAME = r"(?P<name>\w[\w.:/-]*)"
 LONGEST_OPENER = 320
+# A word and a space, or a quote that opens.
+_IN_A_SENTENCE = re.compile(r"""(?:[^\s.!?] |(?:^|\s)["'`(*]+)\Z""")
 
 
 def spellings(marker: Marker | None) -> tuple[str, ...]:
@@ -47,8 +49,9 @@ class Value(Span):
     """One argument, whose value is written with no quotes or escapes.
 
     `pattern` matches the head. Its group `key` is the argument's name. A group `string` or `json`
-    that takes part in the match says which of the two the value is. With `padded`, a line break
-    at each end is not part of the value. With `entities`, a key has `&quot;` and `&amp;`.
+    that takes part in the match says which of the two the value is. If `key` takes none, the value
+    is an object of all the arguments. With `padded`, a line break at each end is not part of the
+    value. With `entities`, a key has `&quot;` and `&amp;`.
     """
 
     pattern: str = r"(?P<key>.+)"
@@ -138,9 +141,27 @@ class Format:
             first = self.content is None
             body = "text" if first else "verbatim"
             top.append(_tag("reasoning", self.reasoning, at_start=first, body=body))
+        if self._lone_closers:
+            top.append(Tag("unopened", open=self._lone_closers, close=""))
         if ignored:
             top.append(Tag("ignored", open=ignored, close=""))
         return tags(*top)
+
+    @cached_property
+    def _lone_closers(self) -> tuple[str, ...]:
+        """The markers that can show that a reply began in reasoning."""
+        if self.reasoning is None or self.content is not None:
+            return ()
+        closers = spellings(self.reasoning.close)
+        return tuple(each for each in closers if each not in spellings(self.ignore))
+
+    def _ends_reasoning(self, heard: list[str]) -> bool | None:
+        """Say whether a closer after `heard` has no opener, or None if it is only spoken of."""
+        if self.reasoning is None or _IN_A_SENTENCE.search("".join(heard[-8:])[-8:]):
+            return None
+        openers = "|".join(map(re.escape, spellings(self.reasoning.open)))
+        before, _, line = "".join(heard).rpartition("\n")
+        return not (re.search(openers, line) or re.search(f"(?m)^[ \t]*(?:{openers})", before))
 
     @cached_property
     def _turn_ends(self) -> tuple[str, ...]:

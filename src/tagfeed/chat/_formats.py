@@ -106,10 +106,10 @@ _ALL = (
             head="<|sep|>",
             pattern=rf'tool="{NAME}"(\s+\w+="[^"<]*")*',
             arguments=Value(
-                "<|open|>argument ",
-                "<|close|>argument<|sep|>",
+                ("<|open|>argument ", "<|open|>json "),
+                ("<|close|>argument<|sep|>", "<|close|>json<|sep|>"),
                 head="<|sep|>",
-                pattern=r'key="(?P<key>[^"]*)"(?:\s+type="(?:(?P<string>string)|(?P<json>\w+))")?',
+                pattern=r'(key="(?P<key>[^"]*)"\s*)?(type="((?P<string>string)|(?P<json>\w+))")?',
                 entities=True,
             ),
         ),
@@ -152,7 +152,8 @@ _ALL = (
         calls=(
             Call("{", unmarked=True),
             Call("[", arguments="python", unmarked=True),
-            Call("<|python_tag|>"),
+            Call(("<|python_tag|>{", "<|python_tag|> {", "<|python_tag|>\n{")),
+            Call("<|python_tag|>", arguments="python", pattern=r"(?P<name>\w+)\.call"),
             Call("<|python_tag|>[", arguments="python"),
             Call("<|python_start|>", "<|python_end|>", arguments="python"),
             Call("<function=", "</function>", head=">"),
@@ -170,29 +171,32 @@ _ALL = (
 FORMATS = MappingProxyType({each.name: each for each in _ALL})
 
 # The first row whose pattern is found in a model's id gives its format, and says whether its
-# template opens the reasoning by default.
+# template opens the reasoning by default. In the id, each of `_ :@` has become a hyphen.
+_DEEPSEEK_V = r"deepseek[-.]?(chat-)?v"
 _MODELS = (
-    (r"deepseek-?r1", "deepseek-v3", True),
-    (r"deepseek-?(chat-)?v4\.1", "deepseek-v4.1", False),
-    (r"deepseek-?(chat-)?v4(?!\.\d)", "deepseek-v4", False),
-    (r"deepseek-?(chat-)?v3\.(1|2-exp)", "deepseek-v3.1", False),
-    (r"deepseek-?(chat-)?v3\.2", "deepseek-v3.2", False),
-    (r"deepseek-?(chat-)?v3(?!\.\d)", "deepseek-v3", False),
-    (r"qwen-?3-coder", "qwen-xml", False),
+    (r"deepseek[-.]?r1", "deepseek-v3", True),
+    (_DEEPSEEK_V + r"4\.1", "deepseek-v4.1", True),
+    (_DEEPSEEK_V + r"4(?!\.\d)", "deepseek-v4", False),
+    (_DEEPSEEK_V + r"3\.(1|2-exp)", "deepseek-v3.1", False),
+    (_DEEPSEEK_V + r"3\.2", "deepseek-v3.2", False),
+    (_DEEPSEEK_V + r"3(?!\.\d)", "deepseek-v3", False),
+    (r"qwen-?3-?(coder|xml)", "qwen-xml", False),
     (r"qwen-?3\.5-(0\.8|2)b", "qwen-xml", False),
-    (r"qwen-?3\.[5-9]", "qwen-xml", True),
+    (r"qwen-?3\.[5-9]|nemotron-?3(?!\d|-\d+b)", "qwen-xml", True),
     (r"qwq|qwen-?3.*thinking", "hermes", True),
-    (r"qwen-?(2\.5|3(?!\d))|hermes", "hermes", False),
+    (r"qwen-?(2\.5|3(?!\d))|hermes|smollm3", "hermes", False),
     (r"glm-?4\.[56]", "glm", False),
     (r"glm-?(4\.7|5)", "glm", True),
     (r"kimi-?k3", "kimi-k3", True),
     (r"kimi-?k2\.[5-9]", "kimi-k2", True),
     (r"kimi-?k2", "kimi-k2", False),
     (r"gpt-?oss", "harmony", False),
-    (r"(mis|mix|minis|magis|devs|codes|pix)tral", "mistral", False),
-    (r"llama-?(3\.[1-3]|4)(?!\d)", "llama", False),
-    (r"gemma-?4(?!b)", "gemma4", False),
+    (r"(mis|mix|minis|magis|devs|codes|pix|vox)tral", "mistral", False),
+    (r"llama-?v?(3\.[1-3]|4)(?!\d|b)(?!.*nemotron)", "llama", False),
+    (r"gemma-?4(?!b)|diffusiongemma", "gemma4", False),
 )
+# Hosts that allow no dot in a name spell 3.1 as 3p1, 3_1 or 3-1. A size, as in 3-8b, is no version.
+_VERSION = re.compile(r"(?<![\d.])(\d)[p-](\d)(?![\w.])")
 
 
 def format_of(model: str | Format) -> Format:
@@ -206,7 +210,7 @@ def format_of(model: str | Format) -> Format:
 
 @lru_cache(maxsize=256)
 def _named(model: str) -> Format:
-    words = re.sub(r"[_ :]", "-", model.lower())
+    words = _VERSION.sub(r"\1.\2", re.sub(r"[_ :@]", "-", model.lower()))
     if words in FORMATS:
         return FORMATS[words]
     # A folder or an owner may have another model's name, so the last part that has one counts.

@@ -26,8 +26,8 @@ class Reader(TokenReader):
 
     `model` is a model's id, a format's name or a `Format`. `tools` is in OpenAI's form, and gives
     values their types. `prompt` is the prompt or its end, which says whether reasoning is already
-    open; without it, the default of the model's template is assumed. `text` takes a chunk and
-    returns its text or None, for an SDK that tagfeed does not know.
+    open; without it, the default of the model's template is assumed until the reply shows
+    otherwise. `text` returns a chunk's text or None, for an SDK that tagfeed does not know.
 
     `max_call` caps the characters of one call, `max_depth` the nesting of its arguments, and
     `max_buffer` the characters that are held undecided. Past any comes a `LimitError`.
@@ -47,12 +47,14 @@ class Reader(TokenReader):
         self.format = format_of(model)
         self._schemas, self._inside = schemas_of(tools), self.format._starts_in(prompt)
         self._limits = check_limit("max_call", max_call), check_limit("max_depth", max_depth)
+        self._is_assumed = prompt is None and bool(self.format._lone_closers)
         self._text, self._max_buffer = text, max_buffer
         self.reset()
 
     def reset(self) -> None:
         """Forget the reply, and make ready for another to the same prompt."""
         self._sink = sink = Assembly(self.format, self._schemas, *self._limits)
+        sink.heard = [] if self._is_assumed else None
         stream = begin(self.format._dialect, sink, self._inside, self._max_buffer)
         super().__init__(Feeder(stream, self._text, partial(_take_fields, sink, stream)))
 

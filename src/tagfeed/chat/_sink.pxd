@@ -22,7 +22,7 @@ cdef class TokenSink(Sink):
     cdef readonly Prose content, reasoning
     cdef public Prose prose
     cdef public Coder coder
-    cdef public list written, arguments
+    cdef public list written, arguments, heard
     cdef public object index
     cdef public Offset size
     cdef Offset max_call
@@ -38,6 +38,7 @@ cdef class TokenSink(Sink):
     cdef leaf(self, str tag, dict attrs, str content, Offset offset)
     cdef close(self, str tag, str reason)
     cdef notice(self, code, message, Offset offset)
+    cdef mention(self, str tag)
     cdef bint expects(self, str head, bint on_own_line) except -1
     cdef finish(self)
     cdef fail(self)

@@ -67,8 +67,12 @@ class TokenSink(Sink):
         self.arguments: list[str] = []
         self.pieces = make.Pieces(Arguments)
         self.cut = False
+        # All the input, for as long as it is only assumed whether the reply began in reasoning.
+        self.heard: list[str] | None = None
 
     def text(self, text: str, tag: str | None) -> None:
+        if self.heard is not None:
+            self.heard.append(text)
         if self.prose is not None:
             self._give(self.prose.deltas, self.prose.add(text))
             return
@@ -128,7 +132,7 @@ class TokenSink(Sink):
         self.on_open(tag, content, self.source)
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
-        self.on_ignored(self.source)
+        self.on_leaf(tag, self.source)
 
     def close(self, tag: str, reason: Reason) -> None:
         self.on_close(tag, reason, self.source)
@@ -140,6 +144,10 @@ class TokenSink(Sink):
             self.on_cut_opener()
         elif code == "doubtful-close" and self.prose is None:
             self.give_up()
+
+    def mention(self, tag: str) -> None:
+        if tag == "reasoning" and len(self.source) > 0:
+            self.heard = None  # The model has written the opener itself.
 
     def expects(self, head: str, on_own_line: bool) -> bool:
         return self.is_next_value(head, on_own_line)
@@ -156,7 +164,7 @@ class TokenSink(Sink):
     def on_open(self, tag: str, head: str, source: str) -> None:
         raise NotImplementedError
 
-    def on_ignored(self, source: str) -> None:
+    def on_leaf(self, tag: str, source: str) -> None:
         raise NotImplementedError
 
     def on_close(self, tag: str, reason: Reason, source: str) -> None:
