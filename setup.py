@@ -7,6 +7,7 @@ TAGFEED_BUILD chooses what happens: unset, the extension is built if it can be; 
 failure to build it is an error; "pure", it is left out, and the wheel is for any platform.
 """
 
+import gc
 import multiprocessing
 import os
 import re
@@ -38,6 +39,7 @@ DIRECTIVES = {
 def extensions() -> list[Extension]:
     from Cython.Build import cythonize
 
+    gc.set_threshold(200_000)  # Cython otherwise spends a third of its time in the collector.
     modules = [Extension(SHARED, [])]
     for declarations in Path("src").rglob("*.pxd"):
         # Cython overlooks some cimports, so a changed .pxd outdates all the C.

@@ -3,6 +3,7 @@
 It compares the two engines, and whole input against split, as `invariants` does.
 """
 
+import re
 import sys
 from itertools import cycle
 
@@ -57,8 +58,10 @@ def bracket(header, body):
     options = options_from(header, "code" if header[0] & 8 else "p")
     invariants.check(TOKUI, chunks, **options)
     if not options and text.count("[") <= 100:
-        html = tokui.render(text, prefix="p")
-        assert "".join(tokui.fragments(chunks, prefix="p")) == html
+        html = "".join(tokui.fragments(chunks, prefix="p"))
+        if not re.search(r"\[(upd|del|ins)", text):  # After those, they only look the same.
+            assert html == tokui.render(text, prefix="p")
+        list(tokui.patches(chunks))
         assert list(tokui.sse(chunks))[-1] == "data: [DONE]\n\n"
 
 

@@ -28,6 +28,7 @@ BRACKET_SCRAPS = [
     *("[card", "[card]", "[/card]", "[p ", "[p]", "[/p]", "[b ", "[b]", "[i]", "[item ", "[ul]"),
     *("[/ul]", "[tr ", "[code]", "[/code]", "[md]", "[/md]", "[/ ", "[new k:", "[h1 ", "[btn "),
     *(" tx:", " l:", "tx:", " v:", " muted", " open", "//", '\\"', "\\n", " v:total", "[x]"),
+    *(" tt:", "tt=", "'", "[h1]", "[/h1]", "[/b]", "[page ", "[_text ", "[upd id:a ", " id:a"),
 ]
 
 

@@ -91,6 +91,9 @@ BRACKET = {
     "glued keys": lambda n: "[btn l:" + "中tx:" * n + "]",
     "blanks in a label": lambda n: '[item l:"' + " " * 8 * n + '"]',
     "escapes": lambda n: "[code]" + "\\n[/cod" * n,
+    "values that go on": lambda n: "[card " + "tt:a b c v:1 " * n + "]",
+    "keys in a sentence": lambda n: "[p a " + "v:1 " * n + "z]",
+    "empty leaves": lambda n: "[b]x " * n,
     "text in one node": lambda n: "[card]" + "words " * n,
 }
 PARSED = ANGLE | {name: (TOKUI, make) for name, make in BRACKET.items()}
@@ -182,6 +185,8 @@ DOCUMENTS = BRACKET | {
     "rows in cells": lambda n: "[tr " * n + "]" * n,
     "points": lambda n: "[chart t:line d:" + "1," * n + "|2" * n + "]",
     "pies": lambda n: "[chart t:pie l:" + "a" * n + " d:" + "1|" * n + "]",
+    "one long sum": lambda n: "[tr $1" + ",200" * n + "]",
+    "ragged series": lambda n: "[chart d:" + "1," * n + "|1" * n + "]",
     "options": lambda n: "[select]" + "[opt a]" * n,
     "long URL": lambda n: "[a u:" + "x" * 8 * n + "]",
     "diff": lambda n: "[diff]" + "+a\n" * n,
