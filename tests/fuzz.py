@@ -1,8 +1,10 @@
-"""A coverage-guided fuzzer: python tests/fuzz.py angle|bracket [libFuzzer's options].
+"""A coverage-guided fuzzer: python tests/fuzz.py angle|bracket|chat|edit [libFuzzer's options].
 
-It compares the two engines, and whole input against split, as `invariants` does.
+It compares the two engines, and whole input against split, as `invariants` does. Above the parser,
+it checks that a call is JSON, and that an edit fails only as a refusal.
 """
 
+import json
 import re
 import sys
 from itertools import cycle
@@ -11,11 +13,28 @@ import atheris
 
 with atheris.instrument_imports(include=["tagfeed"]):
     import invariants
-    from support import CALLS, MARKED
+    from replies import WRITERS
+    from support import CALLS, MARKED, action, artifact
 
-    from tagfeed import BOLT, TOKUI, bolt, tokui
+    from tagfeed import BOLT, TOKUI, bolt, chat, tokui
 
 HEADER = 7
+OLD = "def f():\n    a\n    b\n\ndef g():\n    a\n"
+EDIT_SCRAPS = [
+    *(
+        "@@\n",
+        "@@ -1,2 +1,2 @@\n",
+        "@@ def g():\n",
+        "--- a/a.py\n",
+        "+++ b/a.py\n",
+        "+++ /dev/null\n",
+    ),
+    *("--- /dev/null\n", "diff --git a/a.py b/b.py\n", "rename from a.py\n", "rename to b.py\n"),
+    *("*** Begin Patch\n", "*** Update File: a.py\n", "*** Add File: b.py\n", "*** End Patch\n"),
+    *("*** Move to: b.py\n", "<<<<<<< SEARCH\n", "=======\n", ">>>>>>> REPLACE\n", "# ...\n"),
+    *("\\ No newline at end of file\n", "```\n", "\r\n", "\ufeff", "+new\n"),
+    *(mark + line for mark in ("", " ", "-") for line in OLD.splitlines(keepends=True)),
+]
 
 
 def spell(data, scraps):
@@ -65,8 +84,38 @@ def bracket(header, body):
         assert list(tokui.sse(chunks))[-1] == "data: [DONE]\n\n"
 
 
+def chat_reply(header, body):
+    model, write = list(WRITERS.values())[header[0] % len(WRITERS)]
+    sample = write("hm", "ok", [("f", {"a": "x", "b": [1, {"c": None}]})])
+    text = spell(body, [sample, *re.findall(r"<[^<>]*>|\[[A-Z_]+\]|\w+|.|\n", sample)])
+    cut = header[1] > 200
+
+    def read(chunks):
+        reader = chat.Reader(model, max_depth=10_000)
+        for chunk in chunks:
+            reader.feed(chunk)
+        reader.end(cut=cut)
+        message = reader.message
+        calls = [(call.name, json.loads(call.arguments)) for call in message.tool_calls]
+        assert all(name and isinstance(arguments, dict) for name, arguments in calls)
+        return message.content, message.reasoning, calls
+
+    assert read(split(text, header[3:])) == read([text])
+
+
+def edit(header, body):
+    reply = artifact(action(spell(body, EDIT_SCRAPS), ("file", "patch")[header[0] & 1], "a.py"))
+    store = bolt.MemoryStore({"a.py": OLD})
+    with bolt.Workspace(store) as workspace:
+        for result in workspace.apply(reply):
+            assert not re.match(r"\w+Error: ", result.reason)
+            assert result.status == "complete" or not result.changed
+        workspace.undo()
+    assert store.files == {"a.py": OLD}
+
+
 def main():
-    target = {"angle": angle, "bracket": bracket}[sys.argv.pop(1)]
+    target = {"angle": angle, "bracket": bracket, "chat": chat_reply, "edit": edit}[sys.argv.pop(1)]
     atheris.Setup(
         sys.argv, lambda data: len(data) > HEADER and target(data[:HEADER], data[HEADER:])
     )
