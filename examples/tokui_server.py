@@ -39,10 +39,10 @@ CLIENT = """<!doctype html>
 """
 
 
-async def model(reply: str) -> AsyncIterator[str]:
+async def model(reply: str, pause: float = 0.01) -> AsyncIterator[str]:
     """Stand in for a model. An SDK's stream can go in its place as it is."""
     for start in range(0, len(reply), 16):
-        await asyncio.sleep(0.01)
+        await asyncio.sleep(pause)
         yield reply[start : start + 16]
 
 

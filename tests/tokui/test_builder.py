@@ -133,8 +133,29 @@ def test_python_values(build, text):
     assert parse(build(Builder()).to_string(), TOKUI) == parse(text, TOKUI)
 
 
-def test_a_charts_label_may_hold_a_comma():
-    assert ">Paris, France<" in render(Builder().chart(l=["Paris, France"], d=[1]).to_string())
+@pytest.mark.parametrize("item", ["Paris, France", "a;b", "a|b", "a: b", "exact-v1:%41"])
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda ui, items: ui.chart(l=items, d=[1, 2]),
+        lambda ui, items: ui.chart(gnames=items, d=[[1], [2]]),
+        lambda ui, items: ui.chart(t="gantt", tasks=[[item, 1, 2] for item in items]),
+        lambda ui, items: ui.breadcrumb(items=items),
+        lambda ui, items: ui.quick_reply(items=items),
+        lambda ui, items: ui.select(opt=items),
+        lambda ui, items: ui.radio(opt=dict(enumerate(items))),
+        lambda ui, items: ui.checkbox(opt=items),
+        lambda ui, items: ui.table(cols=items),
+        lambda ui, items: ui.table(cols=["A", "B"], rows=[items]),
+        lambda ui, items: ui.rank_list(rows=[[item, 1] for item in items]),
+        lambda ui, items: ui.card(tt=items),
+    ],
+)
+def test_any_item_of_a_list_is_shown_as_given(build, item):
+    shown = Strict(render(build(Builder(), [item, "last"]).to_string())).text
+    assert item in shown
+    assert "last" in shown
+    assert "%2" not in shown
 
 
 def test_a_listing_may_hold_its_own_closer():
@@ -153,7 +174,6 @@ def test_a_notebook_shows_the_document():
         lambda ui: ui.btn(**{"on click": "x"}),
         lambda ui: ui.btn(shiny=True),
         lambda ui: ui.add("p][h1", "x"),
-        lambda ui: ui.breadcrumb(items=["a,b"]),
         lambda ui: ui.end(),
         lambda ui: ui.hr().__enter__(),
     ],

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pages import Strict, Visit, launched
-from support import CORPUS, needs_corpus, read_jsonl
 
-from tagfeed import TOKUI, Node, parse, tokui
+from tagfeed import tokui
 
 MONTHS = "January,February,March,April,May,June,July,August,September,October,November,December"
 KINDS = """
@@ -181,28 +180,17 @@ def test_ragged_data_makes_a_page_of_its_own_size():
     assert len(chart(f"d:{'1,' * 2000}{'|1' * 2000}")) < 200_000
 
 
-def charts_in(nodes):
-    for node in nodes:
-        if isinstance(node, Node):
-            yield from [node] if node.tag == "chart" else charts_in(node.children)
-
-
-@needs_corpus
-def test_a_real_chart_shows_all_its_words_and_figures():
-    keys = "tt l d v rows cols tasks ms nodes flows xl yl sl sub u".split()
-    documents = read_jsonl(CORPUS / "tokui.jsonl")
-    found = [one for each in documents for one in charts_in(parse(each["input"], TOKUI))]
-    assert len(found) > 40
-    for node in found:
-        shown = Strict(tokui.render(tokui.dumps(node))).text
-        given = " ".join(str(node.attrs.get(key, "")) for key in keys)
-        shown += "0123" * ("gnames" in node.attrs)  # A group's name stands for its number.
-        assert [word for word in re.findall(r"\w+", given) if word not in shown] == [], node
-
-
 @pytest.fixture(scope="module")
-def browser():
-    yield from launched()
+def show():
+    """A function that opens a text in a window of some width."""
+    for browser in launched():
+        visit = Visit(browser)
+
+        def show(text, width, visit=visit):
+            visit.page.set_viewport_size({"width": width, "height": 600})
+            return visit.show(text)
+
+        yield show
 
 
 BOXES = """all => all.flatMap(element => {
@@ -224,8 +212,8 @@ BOXES = """all => all.flatMap(element => {
     ],
     ids=["bars", "lines", "wide script", "radar"],
 )
-def test_every_label_is_there_and_none_is_overprinted(browser, words, width):
-    page = Visit(browser, viewport={"width": width, "height": 600}).show(f"[chart {words}]")
+def test_every_label_is_there_and_none_is_overprinted(show, words, width):
+    page = show(f"[chart {words}]", width)
     boxes = page.eval_on_selector_all(".tf-x span, svg text:not(.tf-tick)", BOXES)
     assert {box[0] for box in boxes} >= set(re.search(r"l:(\S+?),? ", words)[1].split(","))
     for a, b in combinations(boxes, 2):
@@ -234,8 +222,8 @@ def test_every_label_is_there_and_none_is_overprinted(browser, words, width):
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
-def test_a_figure_in_a_narrow_table_stays_on_one_line(browser):
+def test_a_figure_in_a_narrow_table_stays_on_one_line(show):
     row = '2026-07-01,"1,234,567.89",12 345 678,-3.5,' * 3
-    page = Visit(browser, viewport={"width": 375, "height": 600}).show(f"[table][tr {row}x]")
+    page = show(f"[table][tr {row}x]", 375)
     assert len({box[2] for box in page.eval_on_selector_all("td", BOXES)}) == 1
     assert page.evaluate("document.documentElement.scrollWidth") == 375

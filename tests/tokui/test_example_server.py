@@ -19,7 +19,8 @@ def url():
     with pytest.MonkeyPatch.context() as patch:
         if CHECKOUT:
             patch.setenv("TOKUI_DIST", str(Path(CHECKOUT, "demo", "lib")))
-        app = runpy.run_path(ROOT / "examples" / "tokui_server.py")["app"]
+        example = runpy.run_path(ROOT / "examples" / "tokui_server.py")
+    app, example["model"].__defaults__ = example["app"], (0,)
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

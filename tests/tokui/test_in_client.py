@@ -18,7 +18,10 @@ SHOW = """async fragments => {
     fragments.forEach(fragment => client.feed(fragment));
     client.endStream();
     await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+    root.offsetHeight;  // Styles are now applied, and their pictures asked for.
 }"""
+# The client draws some things in the next frame, which need not wait for the screen.
+FRAMES = "requestAnimationFrame = draw => setTimeout(draw); cancelAnimationFrame = clearTimeout"
 
 
 class Client:
@@ -28,6 +31,7 @@ class Client:
         self.page, self.requests = page, []
         page.route("**/*", self.answer)
         page.goto(APP)
+        page.add_script_tag(content=FRAMES)
         page.add_style_tag(path=checkout / "demo/lib/tokui.css")
         page.add_script_tag(path=checkout / "demo/lib/tokui.umd.js")
 
@@ -157,6 +161,22 @@ def test_a_form_holds_the_values_that_it_was_given(tokuis, value):
         ui = tokui.Builder().form().textarea(value, n="b")
     for shown in (lambda: tokuis.show(ui.to_chunks()), lambda: tokuis.relay(ui.to_string())):
         assert set(shown().each("form", "[...new FormData(e).values()]")[0]) == {value}
+
+
+def test_a_list_item_may_hold_a_separator(tokuis):
+    ui = tokui.Builder().form().select(n="a", opt=["x;y: z"]).end()
+    ui.quick_reply(items=["Yes, please", "No"]).end().breadcrumb(items=["Paris, France", "Hotels"])
+    for shown in (lambda: tokuis.show(ui.to_chunks()), lambda: tokuis.relay(ui.to_string())):
+        assert shown().each("option", "e.value")[-1] == "x;y: z"
+        assert tokuis.texts("button") == ["Yes, please", "No"]
+        assert "Paris， France" in tokuis.texts("main")[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["[p localhost:3000 is up]", "[ul][item localhost:3000 is up][/ul]"]
+)
+def test_a_sentence_keeps_a_first_word_that_has_a_colon(tokuis, text):
+    assert tokuis.relay(text).texts("main") == ["localhost:3000 is up"]
 
 
 def test_a_field_gets_a_value_that_the_client_would_split(tokuis):

@@ -48,12 +48,23 @@ def test_a_form_posts_every_field_to_its_own_page(visit):
 @pytest.mark.parametrize(
     ("text", "handler", "fields", "data"),
     [
-        ('[btn tx:Go clk:"a?b" data-x:"1&2"]', "a?b", {}, {"x": "1&2"}),
+        ('[btn tx:Go clk:"a?b" data-x:"1&2 +%41=\né"]', "a?b", {}, {"x": "1&2 +%41=\né"}),
         ("[btn tx:Go form:f sub:b][form id:f sub:a][input id:q val:1][/form]", "b", {"q": "1"}, {}),
         ("[form][input id:q val:1][btn tx:Go v:primary][/form]", "", {"q": "1"}, {}),
         ("[form sub:a][btn tx:Go][/form]", "a", {}, {"value": "Go"}),
         ("[form sub:a][btn tx:Go][btn tx:Save v:primary][/form]", "", {}, {"value": "Go"}),
         ("[table][tr a,btn:Go clk:open data-id:7][/table]", "open", {}, {"id": "7"}),
+        ("[input id:q val:1][btn tx:Go clk:a]", "a", {"q": "1"}, {}),
+        ("[input n:q val:1 appbtn:Go:a|primary]", "a", {"q": "1"}, {}),
+        ("[table][tr [input n:q val:1],btn:Go clk:a][/table]", "a", {"q": "1"}, {}),
+        (
+            "[card id:c][input n:x][/card][switch n:s chk][del id:c][btn Go clk:a]",
+            "a",
+            {"s": "on"},
+            {},
+        ),
+        ("[form][input n:x][/form][card][radio n:r opt:a v:a][btn Go clk:a]", "a", {"r": "a"}, {}),
+        ("[input n:x][form][btn tx:Go clk:a][/form]", "a", {}, {}),
         ("[suggestions clk:ask][suggestion tt:Go]", "ask", {}, {"value": "Go"}),
         ('[quick-reply items:"Stay,Go" on:"select:say"]', "say", {}, {"value": "Go"}),
     ],
@@ -67,6 +78,26 @@ def test_enter_does_not_press_a_cancel_button(visit):
     page = visit.show("[form][input n:q][btn tx:Cancel clk:cancel][btn tx:Save sub:save][/form]")
     request = visit.posted(lambda: page.press("[name=q]", "Enter"))
     assert tokui.read_post(request.post_data) == tokui.Post("save", {"q": ""}, {})
+
+
+def test_enter_in_a_field_outside_a_form_presses_nothing(visit):
+    page = visit.show("[card][input n:q][btn tx:Delete clk:wipe][btn tx:Go clk:go][/card]")
+    page.press("[name=q]", "Enter")
+    assert press(visit, "Go").handler == "go"
+    assert len(visit.requests) == 1
+
+
+def test_the_radio_buttons_of_two_renderings_do_not_interfere(visit):
+    page = visit.open("".join(tokui.render("[radio n:r opt:a;b v:a]") for _ in range(2)))
+    assert page.locator(":checked").count() == 2
+
+
+def test_a_dialog_that_a_cell_opens_has_no_button_of_its_own(visit):
+    row = "[table][tr a,btn:Edit clk:openDialog data-dialog-id:d|btn:No][/table]"
+    page = visit.show(row + "[dialog id:d tt:T][p Inside][/dialog]")
+    assert page.get_by_role("button").all_inner_texts() == ["Edit", "No"]
+    page.get_by_text("Edit").click()
+    assert page.get_by_text("Inside").is_visible()
 
 
 def test_a_tool_call_can_be_approved(visit):

@@ -1,3 +1,4 @@
+import gc
 import inspect
 import logging
 import re
@@ -59,7 +60,11 @@ def streamed(text, size):
         ("[steps][step][p x][step]", '"tf-number">2<'),
         ("[kpi v:5 trend:-1.2]", "▼</span> -1.2"),
         ('[datepicker v:"1 May"]', 'type="text"'),
-        ("[input t:hidden n:a v:sm]", '<input type="hidden" name="a" value="sm">'),
+        ("[input t:hidden n:a v:sm]", '<input type="hidden" name="a" value="sm"'),
+        ("[card title:A subtitle:B]", '"tf-title">A</div><div class="tf-note">B<'),
+        ("[callout type:warning message:A]", 'tf-warning">A<'),
+        ("[progress value:40]", ">40%<"),
+        ("[chart type:pie labels:A,B data:1,3]", "B <b>3 (75%)"),
     ],
 )
 def test_component(text, html):
@@ -70,6 +75,34 @@ def test_component(text, html):
 @pytest.mark.parametrize("name", sorted(set(REGISTERED) - {"img", "upd", "editable"}))
 def test_every_component_shows_its_words(name):
     assert "WORDS" in Strict(tokui.render(f"[{name} WORDS]")).text
+
+
+@pytest.mark.parametrize("key", "tt l desc title label text description".split())
+def test_every_component_shows_a_title_a_label_or_a_description_once(key):
+    def times(name):
+        page = Strict(tokui.render(f'[{name} {key}:"WORDS" "Other"]'))
+        return page.text.count("WORDS") or "WORDS" in str(page.attrs)
+
+    twice = ("dialog", "drawer") if key in ("tt", "title") else ()  # On its button too.
+    names = REGISTERED.keys() - {"upd", "cut-off"}
+    assert [name for name in names if times(name) != 1 + (name in twice)] == []
+
+
+def test_your_own_component_reads_long_names_as_they_are():
+    mine = tokui.Component(lambda e: ",".join(e.attrs))
+    assert tokui.render("[mine title:A l:B]", components={"mine": mine}) == "title,l"
+    assert tokui.render("[card title:A l:B]", components={"card": mine}) == "tt,title,l"
+
+
+def test_a_rendering_leaves_nothing_to_the_collector():
+    text = "[card id:c][input n:a][table][tr a,tag:b][/table][upd id:c tt:T][/card]text"
+    gc.collect()
+    gc.disable()
+    try:
+        tokui.render(text)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("name", sorted(REGISTERED))
@@ -214,18 +247,34 @@ SAID = ("value", "placeholder", "alt", "title")
 FIGURES = ("stat", "kpi", "progress", "latency", "rate", "thumb", "slider", "numinput")
 
 
-def lost_words(nodes, shown):
+DATA_KEYS = {
+    **dict.fromkeys(FIGURES, "v"),
+    **dict.fromkeys(["pt", "hrow", "flow", "task", "ms"], "v"),
+    "chart": "d d2 v u rows cols tasks ms nodes flows region gnames n1 n2 xl yl sl sub",
+    "table": "cap cols rows",
+    "thead": "cols",
+    "tcol": "n",
+}
+# What is markup in a cell: its suffixes, and of a component, all but its words and its figure.
+CELL_MARKUP = re.compile(
+    r"=(?:[cr]\d+)+|/(?:[lcr]|primary|success|warning|danger|info)\b|\bchk\b|:number|\[/?[\w-]+"
+    r"|\b(?:btn|tag|tx|count):|progress v:|\b[a-z][\w-]*:[^\s,|\]]+"
+)
+MARKDOWN_MARKUP = re.compile(r"\]\(.*?\)|```\w+|^ *\d+\. |\\n", re.MULTILINE)
+MARKUP = {"tr": CELL_MARKUP, "thead": CELL_MARKUP, "md": MARKDOWN_MARKUP}
+
+
+def lost_words(nodes, shown, parent=""):
     for node in nodes:
         if isinstance(node, str):
-            texts = [node]
-        elif node.tag in ("chart", "table", "tbody", "thead", "tr", "md"):
-            continue  # These have a syntax, and tests, of their own.
+            texts, markup = [node], MARKUP.get(parent)
         else:
-            keys = [*WORD_KEYS, "v"] if node.tag in FIGURES else WORD_KEYS
-            texts = [node.content, *(node.attrs.get(key) for key in keys)]
-            yield from lost_words(node.children, shown)
+            keys = [*WORD_KEYS, *DATA_KEYS.get(node.tag, "").split()]
+            texts, markup = [node.content, *map(node.attrs.get, keys)], MARKUP.get(node.tag)
+            yield from lost_words(node.children, shown, node.tag)
         for text in texts:
             if isinstance(text, str):
+                text = markup.sub(" ", text) if markup else text
                 yield from ((node, word) for word in re.findall(r"\w+", text) if word not in shown)
 
 
@@ -237,6 +286,7 @@ def test_no_word_of_a_real_document_is_lost():
         text = re.sub(r"\[(upd|del) [^]]*]", "", document["input"])
         page = Strict(tokui.render(text))
         said = [value for name, value in page.attrs if name in SAID]
+        said += ["0123"] * ("gnames:" in text)  # A group's name stands for its number.
         lost += lost_words(parse(text, TOKUI), " ".join([page.text, *said]))
     assert not lost, lost
 
@@ -255,7 +305,7 @@ def test_two_renderings_share_no_id_or_name():
         {value for name, value in Strict(tokui.render(text)).attrs if name in ("id", "name")}
         for _ in range(2)
     )
-    assert len(first) == 5
+    assert len(first) == 6
     assert first.isdisjoint(second)
 
 
@@ -290,6 +340,8 @@ def test_an_element_is_an_ordinary_object():
         "content",
         "parent",
     ]
+    element.attrs, element.is_leaf, element.children = {}, True, []
+    assert vars(element)["mine"] == 1
     assert list(inspect.signature(element.part).parameters) == ["key", "html_tag", "name"]
 
 

@@ -35,6 +35,8 @@ def words(text):
         ("[callout id:a]Old[/callout][upd id:a tx:New]", "New"),
         ("[card id:a tt:T][p Old][/card][upd id:a tx:New]", "T New"),
         ("[card id:a tt:T][p Kept][upd id:a tt:U][p too][/card]", "U Kept too"),
+        ("[agent id:a label:Old][upd id:a l:New]", "New"),
+        ("[card id:a tt:Old][/card][upd id:a title:New]", "New"),
         ("[stat id:a v:1][stat id:b v:2][upd id:a,b v:3]", "3 3"),
         ("[stat id:a v:1][stat id:a v:2][upd id:a v:3]", "3 2"),
         ("[stat id:a v:1][del id:a][stat id:a v:2][upd id:a v:3]", "3"),
@@ -76,6 +78,7 @@ PARTS = [
     *"[upd id:? v:7]|[upd id:? tt:New]|[upd id:? tx:New]|[upd id:?,? status:done]".split("|"),
     *"[del id:?]|[del id:?]|[ins after:?]|[ins before:?]|[ins into:?]|[/ins]|[/ins]".split("|"),
     *"[ins after:?][p@ in][/ins]|[ins before:?][counted@][/ins]".split("|"),
+    *"[steps@ tt:Aside]|[tr ,[input n:c]]".split("|"),
     *"[ins into:?][item@ in][/ins]|[upd id:? v:1]".split("|"),
 ]
 OPTIONS = {
@@ -166,9 +169,9 @@ def test_fragments_end_showing_what_render_shows(visit, updates):
 
 
 def test_fragments_rewrite_only_from_the_first_stale_block(visit):
-    chunks = ["[input n:q]Hello", "[stat id:s v:120][p After]", "[upd id:s v:345]"]
+    chunks = ["[form][input n:q][/form]Hello", "[stat id:s v:120][p After]", "[upd id:s v:345]"]
     html = "".join(tokui.fragments(chunks))
-    assert html.count("<input") == 1
+    assert html.count("<form") == 1
     assert visit.open("".join(tokui.page(html))).inner_text("body").split() == [
         *("Hello", "345", "After")
     ]

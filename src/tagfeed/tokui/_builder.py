@@ -54,7 +54,9 @@ class Builder:
             node.children.append(text)
         else:
             node.content = text
-        opens = is_container(node, self._dialect)
+        listed = values.as_children(node)
+        node.children += listed
+        opens = is_container(node, self._dialect) and not (listed and node.tag != "quick-reply")
         self._open[-1].children.append(node)
         self._enterable = node if opens else None
         # Given its matter, even an empty one, it is whole, though `with` can still go into it.

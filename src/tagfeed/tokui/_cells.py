@@ -12,6 +12,7 @@ SPAN = re.compile(r"=((?:[cr][0-9]++){1,2})\Z")
 ALIGNS = ("l", "c", "r", "left", "center", "right")
 TONES = ("primary", "success", "warning", "danger", "info")
 
+_SUFFIXES = frozenset(ALIGNS + TONES)
 _MARK = re.compile(r'[",\[\]¥￥$€£₩₹]')
 _MORE_THAN_COMMAS = re.compile(r'["\[¥￥$€£₩₹]')
 _MORE_THAN_TEXT = re.compile(r'["\[=:/]')
@@ -80,7 +81,7 @@ def read(cell: str) -> Cell:
     if text.startswith(LITERAL):
         return Cell(decoded(text).strip())
     align = tone = ""
-    if "/" in text and not _NO_SUFFIX.search(text[-200:]):
+    if text.rpartition("/")[2] in _SUFFIXES and "/" in text and not _NO_SUFFIX.search(text[-200:]):
         for _ in range(2):
             rest, slash, word = text.rpartition("/")
             if slash and word in ALIGNS and not align:
@@ -88,7 +89,7 @@ def read(cell: str) -> Cell:
             elif slash and word in TONES and not tone:
                 text, tone = rest, word
     sizes = {}
-    if span := SPAN.search(text):
+    if "=" in text and (span := SPAN.search(text)):
         text = text[: span.start()]
         sizes = {way: max(1, int(size[:3])) for way, size in re.findall(r"(.)([0-9]+)", span[1])}
     text = text.strip()
@@ -99,7 +100,9 @@ def read(cell: str) -> Cell:
 def read_name(name: str) -> Cell:
     """Read a cell of a header."""
     cell = read(name)
-    return cell if name.startswith(LITERAL) else cell._replace(text=_COLUMN_TYPE.sub("", cell.text))
+    if ":" not in name or name.startswith(LITERAL):
+        return cell
+    return cell._replace(text=_COLUMN_TYPE.sub("", cell.text))
 
 
 def encoded(text: str) -> str:

@@ -14,6 +14,8 @@ _COMPONENT = re.compile(r"\[[A-Za-z]|btn:|tag:|progress")
 _SUFFIX = re.compile(
     rf"/(?:{'|'.join(cells.ALIGNS + cells.TONES)})\Z|{cells.SPAN.pattern}", re.IGNORECASE
 )
+_LITERAL = re.compile(rf"(?<![^,;|]){cells.LITERAL}[^,;|]*+")
+_WIDE = str.maketrans(",;|", "，；｜")
 _PAIRED = re.compile(r"[^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)*+")
 
 
@@ -49,8 +51,8 @@ def header(names: str) -> str:
 
 
 def labels(names: str) -> str:
-    """Respell a list that the client splits at every comma."""
-    return ",".join(cells.decoded(name).replace(",", "，") for name in names.split(","))
+    """Respell a list that the client splits at every separator."""
+    return _LITERAL.sub(lambda item: cells.decoded(item[0]).translate(_WIDE), names)
 
 
 def _text(cell: Cell, screen: Screen | None) -> str:

@@ -11,17 +11,17 @@ cdef class Document(Sink):
     cdef readonly object settings, components
     cdef readonly Document main
     cdef readonly Element owner, root
-    cdef readonly Offset level, size, collecting_from
+    cdef readonly Offset level, size, collecting_from, first_loose
     cdef readonly dict openers, moving
     cdef readonly bint has_links
     cdef public bint follows_chunks
     cdef Stream reading
     cdef Element top, after_return, collecting
     cdef str name
-    cdef list stack
+    cdef list stack, elements
     cdef public Offset serial
     cdef Offset copied, max_content
-    cdef bint is_cut, has_news
+    cdef bint is_cut, has_news, owes_form
     cdef dict named, owners, late
     cdef set doomed
 
@@ -34,10 +34,15 @@ cdef class Document(Sink):
     cdef notice(self, code, message, Offset offset)
     cdef finish(self)
     cdef fail(self)
+
+    @cython.locals(each=Element)
     cpdef str html(self)
+    cpdef arriving(self)
+    cpdef str loose_form(self, Element element)
     cdef Element _element(self, str tag, dict attrs, str content)
     cdef _count(self, Offset size)
     cdef _add(self, Element element)
+    cdef _add_loose_form(self)
     cdef Element _find(self, str name)
     cdef _direct(self, Element directive)
     cdef _copy(self, dict attrs, Offset times)

@@ -1,5 +1,6 @@
 """The tree of a reply in its latest state, with `upd`, `del` and `ins` carried out."""
 
+import re
 from collections import deque
 from collections.abc import Iterable
 from operator import attrgetter
@@ -11,13 +12,18 @@ from tagfeed._core.tree import parse
 from tagfeed._errors import TagfeedError, past_limit
 from tagfeed._events import Attrs, Event, Leaf, Node, Notice, Reason
 from tagfeed.tokui._element import Element, new_element
+from tagfeed.tokui._long_names import SHORT, with_short_names
 from tagfeed.tokui._painter import MAX_LEVEL, Painter, is_whole
+from tagfeed.tokui._posts import FIELDS, LOOSE_FORM
 from tagfeed.tokui._settings import Settings, address
 from tagfeed.tokui._updates import removes, update
 from tagfeed.tokui._walk import walk
 
+_CHILDREN = attrgetter("children")
 _PLACES = ("after", "before", "into")
 _OPENS = ("data-target", "data-dialog-id")
+_OPENS_IN_CELL = re.compile(rf'(?:{"|".join(_OPENS)}):"?([^\s",|\]]+)')
+_FIELD_IN_CELL = re.compile(rf"\[(?:{'|'.join(sorted(FIELDS))})[ \]]")
 _HIDE: Attrs = {"act": "hide"}
 
 
@@ -39,12 +45,13 @@ class Document(Sink):
         self.name = "" if owner is None else owner.unique_name()
         self.root = self.top = new_element("", {}, "", owner)
         self.root._document, self.root._open = self, True
+        self.elements = [self.root]
         self.stack: list[Element] = []  # The open elements round `top`.
         self.serial = 0
         self.size = 0  # About how many characters have been read.
         self.copied = 0  # How many more have gone to the further targets of one `upd`.
         self.is_cut = self.has_news = False
-        self.follows_chunks = False  # `show` is called even for a chunk that completes nothing.
+        self.follows_chunks = False  # The tag that is still arriving may be one to show.
         self.after_return: Element | None = None  # A text that ended in a carriage return.
         self.collecting: Element | None = None  # The outermost open `whole` element.
         self.collecting_from = 0
@@ -52,6 +59,8 @@ class Document(Sink):
         self.doomed: set[Element] = set()  # Deleted while open, so they go when they close.
         self.moving: dict[Element, tuple[str, Element]] = {}  # Each open `ins`, and its place.
         self.openers: dict[str, int] = {}  # For a dialog's id, the first button that opens it.
+        self.first_loose = 0  # The serial of the first field that is in no form.
+        self.owes_form = False
         self.has_links = False  # Something on the page refers to something else by its id.
         # For the ids that only an inner document has: their owners, and the updates so far.
         self.owners: dict[str, set[Element]] = {}
@@ -75,7 +84,9 @@ class Document(Sink):
 
     def take(self) -> list[Any] | None:
         has_news, self.has_news = self.has_news, False
-        return (self.show() or None) if has_news or self.follows_chunks else None
+        if has_news or (self.follows_chunks and self.arriving() is not None):
+            return self.show() or None
+        return None
 
     def stream(self) -> Stream:
         """Return a stream that reads into this document."""
@@ -106,6 +117,7 @@ class Document(Sink):
         if self.after_return is not None and self.after_return is self.top._last:
             text = text.removeprefix("\n")
         element = new_element("", {}, text, self.top)
+        self.elements.append(element)
         if "\r" in text:
             element.content = text.replace("\r\n", "\n").replace("\r", "\n")
             self.after_return = element if text.endswith("\r") else None
@@ -118,6 +130,8 @@ class Document(Sink):
             self._direct(element)
         else:
             self._add(element)
+            if self.owes_form:
+                self._add_loose_form()
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         element = self._element(tag, attrs, content)
@@ -143,6 +157,8 @@ class Document(Sink):
         elif self.doomed and element in self.doomed:
             self.before_change()
             self._remove(element)
+        if self.owes_form:
+            self._add_loose_form()
 
     def notice(self, code: str, message: str, offset: int) -> None:
         self.is_cut = self.is_cut or code == "cut-off"
@@ -153,7 +169,7 @@ class Document(Sink):
         while self.stack:
             self.close("", "truncated")
         if self.is_cut and self.root._open:
-            self.leaf("cut-off", {}, "", 0)
+            self.leaf("cut-off", {}, "The reply was cut off.", 0)
         self.root._open, self.has_news = False, True
 
     def fail(self) -> None:
@@ -161,9 +177,16 @@ class Document(Sink):
         self.finish()
 
     def html(self) -> str:
-        """Draw all of a finished document."""
+        """Draw all of a finished document, which is then of no more use."""
         painter = Painter(self.components).begin(self.root)
         painter.draw()
+        # With only the links that lead up, it is freed at once and not by the collector.
+        for each in self.elements:
+            each._first = each._last = each._previous = each._next = None
+            each._seen = each._swept = None
+        self.elements.clear()
+        self.named.clear()
+        self.root = self.top = self.main = self.reading = None  # type: ignore[assignment]
         return painter.take()
 
     def id(self, name: str) -> str:
@@ -174,11 +197,22 @@ class Document(Sink):
         self.main.has_links = True
         return self.settings.id(name)
 
+    def loose_form(self, element: Element) -> str:
+        """Return the id of the form for fields that are in none, if one has come so far."""
+        main = self.main
+        if main.first_loose == 0:
+            return ""
+        while element._parent is not None and (
+            element._document is not main or not element._serial
+        ):
+            element = element._parent
+        return self.link(f"{main.first_loose}-form") if main.first_loose <= element._serial else ""
+
     def render_inside(self, owner: Element, source: str | Iterable[Node | str]) -> str:
         if isinstance(source, str):
             source = parse(source, self.settings.dialect) if self.level < MAX_LEVEL else [source]
         inner = Document(self.settings, owner)
-        inner.feed(walk(source, attrgetter("children")))
+        inner.feed(walk(source, _CHILDREN))
         inner.finish()
         while owner._document.owner is not None:
             owner = owner._document.owner
@@ -192,10 +226,15 @@ class Document(Sink):
 
     def _element(self, tag: str, attrs: Attrs, content: str) -> Element:
         size = len(tag) + len(content) + 2
+        has_long_name = False
         for key, value in attrs.items():
             size += len(key) if value is True else len(key) + len(value)
+            has_long_name = has_long_name or key in SHORT
         self._count(size)
+        if has_long_name:
+            attrs = with_short_names(tag, attrs)
         element = new_element(tag, attrs, content, self.top)
+        self.elements.append(element)
         self.serial += 1
         element._serial, element._depth = self.serial, self.top._depth + 1
         # The parser cannot see the depth that `ins` adds.
@@ -213,14 +252,28 @@ class Document(Sink):
 
     def _add(self, element: Element) -> None:
         _link(element, self.top, self.top._last)
+        is_field = element.tag in FIELDS
         if element.tag == "btn":
             for key in _OPENS:
                 self.openers.setdefault(element._raw(key), element._serial)
+        elif element.tag == "tr" and ":" in element.content:  # Cells are read only when drawn.
+            for name in _OPENS_IN_CELL.findall(element.content):
+                self.openers.setdefault(name, element._serial)
+            is_field = _FIELD_IN_CELL.search(element.content) is not None
+        if is_field and self.first_loose == 0 and self.owner is None and not element.inside("form"):
+            drawn = element if self.collecting is None else self.collecting
+            self.first_loose, self.owes_form = drawn._serial, True
         if len(element.attrs) > 0 and (name := element._raw("id")):
             if self.owner is None:
                 is_taken = self._find(name) is not None
                 element._address = str(self.serial) if is_taken else address(name)
             self.named.setdefault(name, deque()).append(element)
+
+    def _add_loose_form(self) -> None:
+        """It stands at the top level, where no directive can take it away."""
+        if self.top is self.root:
+            self.owes_form = False
+            self._add(self._element(LOOSE_FORM, {}, ""))
 
     def _find(self, name: str) -> Element | None:
         elements = self.named.get(name)

@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 
 from tagfeed.tokui._element import escape
 from tagfeed.tokui._hosts import Hosts
@@ -22,6 +21,8 @@ class Rendered(str):
 
 
 def _asset(name: str) -> str:
+    from importlib.resources import files  # It is slow to import, and `render` needs no asset.
+
     return files("tagfeed.tokui").joinpath(name).read_text("utf-8")
 
 

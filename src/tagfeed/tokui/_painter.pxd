@@ -27,6 +27,7 @@ cdef class Painter:
 
 
 cpdef tuple html_of(Element element, component)
+cdef bint _lacks(Element element, str start, str end) except -1
 cdef tuple _identified(Element element, str start, str end)
 
 

@@ -3,9 +3,11 @@
 import logging
 
 from tagfeed._events import Node
-from tagfeed.tokui._components.box import box
+from tagfeed.tokui._components.box import box, with_lost_words
+from tagfeed.tokui._components.buttons import loose_form
 from tagfeed.tokui._element import Element, escape
 from tagfeed.tokui._markup import grouped, with_id
+from tagfeed.tokui._posts import LOOSE_FORM
 from tagfeed.tokui._registry import Component
 
 MAX_LEVEL = 4  # How deep `Element.render` may call itself. Each level reads its input again.
@@ -138,12 +140,29 @@ def html_of(element: Element, component: Component | None) -> tuple[str, str]:
             start, end = html if isinstance(html, tuple) else (html, "")
             if type(start) is not str or type(end) is not str:
                 start, end = str.__str__(start), str.__str__(end)  # Refuses all but subclasses.
+            if _lacks(element, start, end) and _is_built_in(component):
+                return with_lost_words(element, start, end)
             return start, end
         except Exception:
             _log.exception("the component %r failed, and is shown as a box", element.tag)
             element._reset()
+    if element.tag == LOOSE_FORM:
+        return loose_form(element), ""
     start, end = box(element)
     return (start + element.render(element.children) if element._whole else start), end
+
+
+def _lacks(element: Element, start: str, end: str) -> bool:
+    """Say whether an element has a title, a label or a description that its HTML has not."""
+    for key in ("tt", "l", "desc"):
+        words = escape(element._raw(key))
+        if words and words not in start and words not in end:
+            return True
+    return False
+
+
+def _is_built_in(component: Component) -> bool:
+    return str(getattr(component.render, "__module__", "")).startswith("tagfeed.tokui.")
 
 
 def _identified(element: Element, start: str, end: str) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Changes to a live DOM, each of which leaves it well formed."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from tagfeed._events import Leaf
@@ -40,7 +40,8 @@ class Patch:
 
     def json(self) -> str:
         """Return it as a line of JSON, which the shipped script reads."""
-        return json.dumps(asdict(self)) + "\n"
+        fields = {"op": self.op, "target": self.target, "html": self.html, "swap": self.swap}
+        return json.dumps(fields) + "\n"
 
     def htmx(self) -> str:
         """Return it as a server-sent event for htmx 4."""
@@ -73,6 +74,7 @@ class Patches(Shown):
 
     def show(self) -> list[Any]:
         self._catch_up()
+        self.follows_chunks = False
         if not self.is_stale:
             self._show_draft()
             self._show_sketch()
@@ -196,12 +198,19 @@ class Patches(Shown):
         if not self.root._open or self.painter.waiting is not None or self.moving:
             return
         leaf, parent = self.arriving(), self.painter.stack[-1]
-        if leaf is None or leaf is self.sketched or parent._holds is not None or not leaf.attrs:
+        if leaf is None:
+            self.follows_chunks = True
+            return
+        component = self.components.get(leaf.tag)
+        if component is None or not component.grows or parent._holds is not None:
+            return  # So the rest of this tag costs nothing.
+        self.follows_chunks = True
+        if leaf is self.sketched or not leaf.attrs:
             return
         self.sketched = leaf
-        component, (key, value) = self.components.get(leaf.tag), next(reversed(leaf.attrs.items()))
+        key, value = next(reversed(leaf.attrs.items()))
         end = -1 if value is True else max(map(value.rfind, ",|;"))
-        if component is not None and component.grows and end > 0:
+        if end > 0:
             element = Element(leaf.tag, {**leaf.attrs, key: str(value)[:end]}, "", parent)
             self.sketch, self.sketched_at = self._preview(element, "sketch", self.sketch), self.size
 
@@ -221,6 +230,8 @@ class Patches(Shown):
 
     def _seal(self, ends: list[str], level: int) -> str:
         """Return the ends from `level` on, innermost first, each after its marker."""
+        if level == len(ends):
+            return ""
         return "".join(
             f'<template id="{self._marker(each + 1)}"></template>{ends[each]}'
             for each in reversed(range(level, len(ends)))

@@ -1,13 +1,22 @@
 """What a rendered form or button posts, and how the server reads it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, quote, unquote, urlencode
+from urllib.parse import parse_qsl, unquote
 
 BUTTON = "_handler"  # The field in which a button sends its handler and its data.
 # The field with a form's own handler, and again with that of each button that submits it. A page
 # is sent before its later buttons are known, so only the server can tell which was meant.
 FORM = "_form"
+LOOSE_FORM = "_loose"  # The tag of the form for fields that are in none. No model can write it.
+FIELDS = frozenset(
+    """
+    cascader checkbox color-picker datepicker datetimepicker editable input input-tag numinput
+    picker pwd radio segmented select slider switch textarea timepicker toggle transfer
+    """.split()
+)
+_SPECIAL = re.compile(r"[%&+=?\x00-\x20]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +34,15 @@ class Post:
 
 def button_value(handler: str, data: Mapping[str, str]) -> str:
     """Spell a handler and its data as the one value that a button can send."""
-    return quote(handler, errors="replace") + ("?" + urlencode(data, errors="replace")) * bool(data)
+    if not data:
+        return _quoted(handler)
+    pairs = [f"{_quoted(key)}={_quoted(value)}" for key, value in data.items()]
+    return f"{_quoted(handler)}?{'&'.join(pairs)}"
+
+
+def _quoted(text: str) -> str:
+    """Encode what a query gives a meaning to, and what a browser would alter."""
+    return _SPECIAL.sub(lambda char: f"%{ord(char[0]):02X}", text)
 
 
 def read_post(body: bytes | str | Iterable[tuple[str, str]]) -> Post:

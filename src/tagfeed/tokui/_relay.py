@@ -14,6 +14,7 @@ from tagfeed.tokui import _respell as respell
 from tagfeed.tokui import _spell as spell
 from tagfeed.tokui._guard import WATCHED, Guard
 from tagfeed.tokui._listings import Listing
+from tagfeed.tokui._long_names import misread_words
 from tagfeed.tokui._writer import SEPARATOR, Writer
 
 _DONE = "data: [DONE]\n\n"
@@ -24,6 +25,7 @@ _FRAME = 16_384  # The client cuts off a fragment of a megabyte, or of 50,000 ta
 # Past these the client loses its place, and would read a string or a listing as tags.
 _LONGEST, _DEEPEST = respell.LONGEST, 98
 _CLIENTS_RAW = frozenset(each.name for each in TOKUI.components if each.raw)
+_PROSE = frozenset(each.name for each in TOKUI.components if each.prose and not each.row)
 
 
 class Relay(Writer):
@@ -61,20 +63,25 @@ class Relay(Writer):
         elif content and (tag == "textarea" or tag in _CLIENTS_RAW) and _is_body(content):
             self._open(tag, sent, "")
             self._write_text(content)
+        elif tag in _PROSE and attrs and (words := misread_words(attrs)):
+            self._open(tag, sent, "")
+            self._write_text(f"{words} {content}")
         else:
             self._open(tag, sent, content)
 
     def leaf(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         if tag in ("md", "mermaid") or (tag == "textarea" and attrs.get("tx")):
-            words = [each for each in (attrs.get("tx"), content) if isinstance(each, str) and each]
+            texts = [each for each in (attrs.get("tx"), content) if isinstance(each, str) and each]
             rest = {key: value for key, value in attrs.items() if key not in ("tx", "cols")}
             self.open(tag, rest, "", offset)
-            self.text(" ".join(words), tag)
+            self.text(" ".join(texts), tag)
             self.close(tag, "explicit")
             return
         sent = self._screened(tag, attrs, content, False)
         if sent is None:
             return
+        if tag in _PROSE and attrs and (words := misread_words(attrs)):
+            content = f"{words} {content}".rstrip()
         update = ""
         if "val" in sent and tag in respell.TEXT_FIELDS:
             sent, update = respell.with_update(sent)

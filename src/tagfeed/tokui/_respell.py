@@ -4,12 +4,13 @@ Most have an exact spelling. For the rest, what is only shown gets an invisible 
 full-width form, and what could be submitted is left out.
 """
 
+import os
 import re
 from collections.abc import Container
-from secrets import token_hex
 
 from tagfeed._dialects.tokui import TOKUI
 from tagfeed._events import Attrs
+from tagfeed.tokui._cells import LITERAL
 
 # What JavaScript's trim() and \s take for blank.
 CLIENT_BLANKS = (
@@ -96,6 +97,9 @@ def attributes(tag: str, attrs: Attrs, flags: Container[str]) -> tuple[list[str]
             first += [] if key in TOKUI.booleans else [f"{key}:true"]
             first += [key] if key in TOKUI.booleans or key in flags else []
             continue
+        if LITERAL in value and is_data(tag, key, attrs):  # A list with a comma in an item.
+            left_out.append(key)
+            continue
         shields = _shields(tag, value, attrs)
         if shields is None:
             value = KEY_IN_VALUE.sub(lambda key: key[0] + JOINER, value)
@@ -148,7 +152,7 @@ def with_update(attrs: Attrs) -> tuple[Attrs, str]:
     value = str(attrs["val"])
     if not GLUED_KEY.search(value) or _shields("upd", GLUED_KEY.sub("_", value), {}) != []:
         return attrs, ""
-    field = str(attrs.get("id") or ("n" in attrs and "tf-" + token_hex(6)) or "")
+    field = str(attrs.get("id") or ("n" in attrs and "tf-" + os.urandom(6).hex()) or "")
     if not (is_exact_content(value) and value == value.strip('"') and _PLAIN_ID.fullmatch(field)):
         return attrs, ""
     return {**attrs, "id": field, "val": ""}, f'[upd id:"{field}" for:"value v:" {string(value)}]'

@@ -1,9 +1,9 @@
 """What the host chooses for one rendering."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
-from secrets import token_hex
 from typing import TypedDict
 
 from tagfeed._dialects.base import Dialect
@@ -29,7 +29,7 @@ def address(name: str) -> str:
 
 def _plain(name: str) -> str:
     """Spell any name, one to one, in characters that need no escape in HTML or in a selector."""
-    return _NOT_PLAIN.sub(_spelt, name)
+    return name if name.isascii() and name.isalnum() else _NOT_PLAIN.sub(_spelt, name)
 
 
 def _spelt(char: re.Match[str]) -> str:
@@ -84,5 +84,5 @@ class Settings:
     def id(self, name: str) -> str:
         """Return an id that no other rendering has."""
         if not self.prefix:
-            self.prefix = "tf" + token_hex(5)
+            self.prefix = "tf" + os.urandom(5).hex()
         return f"{self.prefix}-{name}"

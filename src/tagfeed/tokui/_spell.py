@@ -15,6 +15,7 @@ from tagfeed.tokui._cells import LITERAL, encoded
 
 MORE_THAN_TEXT = re.compile(r"[\[\]:/=]|progress")  # A row with none of these is only its cells.
 
+_SHOWN_LISTS = ("bc", "cols", "d", "flows", "gnames", "items", "l", "ms", "nodes", "rows", "tasks")
 _COMPONENTS = {each.name: each for each in TOKUI.components}
 _VARIANTS = frozenset(word for each in TOKUI.components for word in each.variants)
 
@@ -47,7 +48,7 @@ def opener(
 def _list(tag: str, key: str, value: str | Literal[True]) -> str | Literal[True]:
     if value is not True and (tag, key) == ("thead", "cols"):
         return client_cells.header(value)
-    if value is not True and tag == "chart" and LITERAL in value:
+    if value is not True and key in _SHOWN_LISTS and LITERAL in value:
         return client_cells.labels(value)
     return value
 

@@ -2,6 +2,7 @@
 
 from tagfeed._events import Attrs
 from tagfeed.tokui._element import Element
+from tagfeed.tokui._long_names import SHORT, is_repeat
 
 # The attribute in which a component keeps what an update calls `v`.
 _VALUE_KEYS = {
@@ -20,7 +21,6 @@ _SYNONYMS = [
     ("req", "required"),
     ("chk", "checked"),
     ("val", "value"),
-    ("tt", "title"),
     ("count", "tx"),
     ("result", "error"),
 ]
@@ -47,6 +47,9 @@ def update(element: Element, attrs: Attrs) -> list[Element]:
         changes["open"] = True if opens else "false"
     if not element._is_updated:  # Its first attributes may be the caller's own.
         element.attrs, element._is_updated = dict(element.attrs), True
+    for key in SHORT.keys() & element.attrs.keys():
+        if SHORT[key] in changes and is_repeat(element.attrs, key):
+            del element.attrs[key]
     for key in changes.keys() & _OTHER_WAY.keys():
         element.attrs.pop(_OTHER_WAY[key], None)
     element.attrs.update(changes)

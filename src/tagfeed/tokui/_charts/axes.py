@@ -1,6 +1,8 @@
 """Charts on two axes. Across, marks are placed in percent; the height is fixed."""
 
 import math
+from collections.abc import Iterable
+from functools import cache
 from itertools import groupby, pairwise
 
 from tagfeed.tokui._charts.data import TONES, Chart
@@ -32,7 +34,8 @@ def bars(chart: Chart) -> str:
     if not series:
         return ""
     scale = _scale(chart, series)
-    abreast = 1 if is_stacked(chart) or chart.kind == "waterfall" else len(series)
+    stacked = is_stacked(chart)
+    abreast = 1 if stacked or chart.kind == "waterfall" else len(series)
     slot = 100 / chart.count
     width = min(slot * 0.8 / abreast, 14)
     colours = chart.colours(len(series))
@@ -50,7 +53,7 @@ def bars(chart: Chart) -> str:
                 f'width="{width * 0.94:.3f}%" height="{max(abs(start - end), 1):.1f}">'
                 f"{tip(chart.label(mark.place), mark.text)}</rect>"
             )
-            y = (start + end) / 2 + 4 if is_stacked(chart) else min(start, end) - 4
+            y = (start + end) / 2 + 4 if stacked else min(start, end) - 4
             values.append((x, y, mark.text))
         svg.append("</g>")
     room = max(_LINE, 4 * abreast, _room(chart, values) * abreast / 0.8)
@@ -187,17 +190,28 @@ def _printed(chart: Chart, values: list[Value]) -> str:
 
 def _flat_width(label: str) -> float:
     """Return the room that a label needs to lie flat, in up to three lines of whole words."""
-    words = [pixels(word) if word.isascii() else min(pixels(word), 64) for word in label.split()]
-    return max(pixels(label) / 2.5, *words, 0) + 4
+    whole = pixels(label)
+    widest = whole / 2.5
+    for word in label.split():
+        width = whole if word == label else pixels(word)
+        widest = max(widest, width if word.isascii() else min(width, 64))
+    return widest + 4
+
+
+def _spans(texts: Iterable[str]) -> str:
+    return f"<span>{'</span> <span>'.join(texts)}</span>"
+
+
+@cache
+def _rules(steps: int) -> str:
+    heights = [round(_HEIGHT * step / steps) for step in range(steps + 1)]
+    return "".join([f'<line x2="100%" y1="{y}" y2="{y}"/>' for y in heights])
 
 
 def _frame(chart: Chart, scale: Scale, svg: str, labels: list[str], room: float) -> str:
     """Put axes round the marks. With less than `room` for each label, the plot scrolls."""
-    ticks = " ".join(f"<span>{label}</span>" for label in reversed(scale.labels))
-    steps = len(scale.labels) - 1
-    heights = [round(_HEIGHT * step / steps) for step in range(steps + 1)]
-    rules = "".join(f'<line x2="100%" y1="{y}" y2="{y}"/>' for y in heights)
-    cells = " ".join(f"<span>{escape(label)}</span>" for label in labels)
+    ticks, cells = _spans(reversed(scale.labels)), _spans(map(escape, labels))
+    rules = _rules(len(scale.labels) - 1)
     flat = max(map(_flat_width, labels)) * len(labels)
     least = room * len(labels) if any(labels) or chart.has("vals") else 0
     return (

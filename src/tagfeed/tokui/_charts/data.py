@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from tagfeed._events import Node
-from tagfeed.tokui._cells import decoded
+from tagfeed.tokui._cells import LITERAL, decoded
 from tagfeed.tokui._charts.figures import LARGEST, figure
 from tagfeed.tokui._element import Element
 
@@ -27,8 +27,13 @@ _GOLDEN = 137.5078  # Each turn by this many degrees lands far from the hues bef
 
 def items(text: str, separator: str = ",") -> list[str]:
     """Split a list, less its blanks and any separator that ends it."""
+    found = _split(text, separator) if text else []
+    return list(map(decoded, found)) if LITERAL in text else found
+
+
+def _split(text: str, separator: str) -> list[str]:
     text = text.strip().rstrip(separator)
-    return [decoded(item.strip()) for item in text.split(separator)] if text else []
+    return list(map(str.strip, text.split(separator))) if text else []
 
 
 def value_of(node: Node) -> str:
@@ -72,8 +77,10 @@ class Chart:
 
     def listed(self, key: str, separator: str, tag: str = "") -> list[str]:
         """Return the items of an attribute, and then those that children of one tag add."""
-        added = [value_of(each) for each in self.nodes if each.tag == tag]
-        return items(self.get(key), separator) + added
+        found = _split(self.get(key), separator)
+        if self.nodes:
+            found += [value_of(each) for each in self.nodes if each.tag == tag]
+        return found
 
     def label(self, index: int) -> str:
         return self.labels[index] if index < len(self.labels) else ""
@@ -93,5 +100,7 @@ class Chart:
     def colours(self, many: int, key: str = "c") -> list[str]:
         """Return colours that all differ: the model's own, as far as they go."""
         own = [each for each in items(self.get(key).lower()) if _COLOUR.fullmatch(each)]
+        if not own and many <= len(_PALETTE):
+            return _PALETTE[:many]
         hues = (f"hsl({n * _GOLDEN:.1f} 55% {(42, 68, 55)[n % 3]}%)" for n in range(many))
         return list(dict.fromkeys(chain(own, _PALETTE, hues)))[:many]

@@ -14,6 +14,8 @@ _UNITS = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
 
 def figure(text: str) -> tuple[float, str] | None:
     """Read `-1.5`, `$20` or `12%` as a number and its unit."""
+    if text.isascii() and text.isdigit():
+        return float(text), ""
     found = _FIGURE.fullmatch(text)
     if found is None:
         return None
@@ -21,7 +23,7 @@ def figure(text: str) -> tuple[float, str] | None:
 
 
 def number(text: str, default: float) -> float:
-    found = figure(text.strip())
+    found = figure(text.strip()) if text else None
     return found[0] if found and abs(found[0]) < LARGEST else default
 
 
@@ -53,10 +55,8 @@ def scale(low: float, high: float) -> Scale:
     size = max(abs(low), abs(high))
     rough = max((high - low) / 5, size * 1e-12, 1e-15) if high > low else max(size / 5, 1)
     power = math.floor(math.log10(rough))
-    step = next(
-        (step for n in (1, 2, 5) if (step := Decimal(n).scaleb(power)) >= rough * 0.999),
-        Decimal(10).scaleb(power),
-    )
+    least = rough * 0.999 / 10.0**power
+    step = Decimal(1 if least <= 1 else 2 if least <= 2 else 5 if least <= 5 else 10).scaleb(power)
     first = math.floor(Decimal(repr(low)) / step)
     last = max(first + 1, math.ceil(Decimal(repr(high)) / step))
     ticks = [n * step for n in range(first, last + 1)]

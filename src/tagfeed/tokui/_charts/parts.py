@@ -25,14 +25,14 @@ def is_stacked(chart: Chart) -> bool:
 def marks(chart: Chart) -> list[list[Mark]]:
     """Return each series. In a stack, gains pile up above zero and losses below it."""
     piles: dict[tuple[int, bool], float] = {}
-    series = []
+    series, stacked = [], is_stacked(chart)
     for values, texts in zip(chart.values, chart.rows, strict=False):
         one = []
         for place, value in enumerate(values):
             if value is not None:
                 start = piles.get((place, value < 0), 0)
                 one.append(Mark(place, start, start + value, texts[place]))
-                if is_stacked(chart):
+                if stacked:
                     piles[place, value < 0] = start + value
         series.append(one)
     return series
@@ -47,13 +47,17 @@ def axis(chart: Chart, name: str, values: list[float], *, from_zero: bool = True
 
 def pixels(text: str) -> int:
     """Estimate how wide a label is, erring on the wide side."""
-    return sum(
-        12 if east_asian_width(char) in "WF" else 8 if char.isupper() else 7 for char in text
-    )
+    width = 7 * len(text) + sum(map(str.isupper, text))
+    return width if text.isascii() else width + 5 * sum(map(_is_wide, text))
 
 
-def tip(*words: str) -> str:
-    return f"<title>{escape(': '.join([word[:80] for word in words if word]))}</title>"
+def _is_wide(char: str) -> bool:
+    return east_asian_width(char) in "WF"
+
+
+def tip(label: str, figure: str) -> str:
+    words = f"{label[:80]}: {figure[:80]}" if label and figure else (label or figure)[:80]
+    return f"<title>{escape(words)}</title>"
 
 
 def note(text: str) -> str:

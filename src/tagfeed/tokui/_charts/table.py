@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
+from tagfeed.tokui._cells import decoded
 from tagfeed.tokui._charts.data import RECORDS, Chart, items
 from tagfeed.tokui._element import escape
 
@@ -14,7 +15,11 @@ Table = tuple[Sequence[str], Rows]
 
 def tables(chart: Chart) -> str:
     """Return a table for each kind of data that the chart has."""
-    return "".join(_html(*read(chart)) for read in _READERS)
+    html = ""
+    for read, keys in _READERS:
+        if not keys or chart.nodes or any(map(chart.get, keys)):
+            html += _html(*read(chart))
+    return html
 
 
 def folded(chart: Chart) -> str:
@@ -25,8 +30,9 @@ def folded(chart: Chart) -> str:
 def _html(head: Sequence[str], rows: Rows) -> str:
     if not rows:
         return ""
-    names = "".join(f"<th>{escape(name)}</th>" for name in head[: max(map(len, rows))])
-    width = min(max(map(len, rows)), _ABREAST)
+    longest = max(map(len, rows))
+    names = "".join([f"<th>{escape(name)}</th>" for name in head[:longest]])
+    width = min(longest, _ABREAST)
     cells = ["</td><td>".join(map(escape, row + [""] * (width - len(row)))) for row in rows]
     body = f"<tr><td>{'</td></tr><tr><td>'.join(cells)}</td></tr>"
     top = f"<thead><tr>{names}</tr></thead>" if any(head) else ""
@@ -66,7 +72,7 @@ def _labelled(chart: Chart, head: list[str]) -> Table:
 def _flows(chart: Chart) -> Table:
     rows = []
     for flow in chart.listed("flows", ",", "flow"):
-        source, _, rest = flow.partition("->")
+        source, _, rest = decoded(flow).partition("->")
         rows.append([source, *rest.rsplit(":", 1)])
     linked = {name.strip() for row in rows for name in row[:2]}
     rows += [[name] for name in items(chart.get("nodes")) if name not in linked]
@@ -103,4 +109,11 @@ def _regions(chart: Chart) -> Table:
     return (), [item.rsplit(":", 1) for item in chart.listed("region", "|")]
 
 
-_READERS: list[Callable[[Chart], Table]] = [_regions, _main, _flows, _tasks, _milestones]
+# Each with the attributes that hold its data, unless children do.
+_READERS: list[tuple[Callable[[Chart], Table], tuple[str, ...]]] = [
+    (_regions, ("region",)),
+    (_main, ()),
+    (_flows, ("flows", "nodes")),
+    (_tasks, ("tasks",)),
+    (_milestones, ("ms",)),
+]

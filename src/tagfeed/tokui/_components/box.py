@@ -2,6 +2,7 @@
 
 from tagfeed._dialects.tokui import TOKUI
 from tagfeed.tokui._element import STYLES, Element, escape
+from tagfeed.tokui._long_names import is_repeat
 
 _KNOWN = {each.name: frozenset(each.variants) for each in TOKUI.components}
 _TITLE_KEYS = ("tt", "title", "name", "l", "label", "msg")
@@ -58,8 +59,10 @@ def _is_word(e: Element, key: str, value: str) -> bool:
     if e.tag not in _KNOWN:
         return True
     if key in ("v", "t", "s"):
-        return not all(word in _LOOK_WORDS or word in _KNOWN[e.tag] for word in value.split(","))
-    return key not in _LOOKS or (key == "size" and value not in _LOOK_WORDS)
+        return not _LOOK_WORDS.issuperset(set(value.split(",")) - _KNOWN[e.tag])
+    if key in _LOOKS:
+        return key == "size" and value not in _LOOK_WORDS
+    return not is_repeat(e.attrs, key)
 
 
 def words(e: Element, *shown: str) -> tuple[str, str]:
@@ -69,8 +72,11 @@ def words(e: Element, *shown: str) -> tuple[str, str]:
         for key, value in e.attrs.items()
         if value is not True and value and key not in shown and _is_word(e, key, value)
     }
-    keys = _FILE_KEYS if e.tag in ("attach", "file") else _TITLE_KEYS
-    title = next((rest.pop(key) for key in keys if key in rest), "")
+    title = ""
+    for key in _FILE_KEYS if e.tag in ("attach", "file") else _TITLE_KEYS:
+        if key in rest:
+            title = rest.pop(key)
+            break
     for key in ("u", "url"):
         if key in rest and e.url(key):
             title = link(e.url(key), title or rest[key])
@@ -92,6 +98,15 @@ def headed(e: Element, css: str, *shown: str) -> tuple[str, str]:
     head, lines = words(e, *shown)
     head = head and f'<div class="tf-head">{head}</div>'
     return f'<div class="{css}" data-tag="{escape(e.tag)}">{head}{lines}{e.text}', "</div>"
+
+
+def with_lost_words(e: Element, start: str, end: str) -> tuple[str, str]:
+    """Put round a component's HTML the words that it has no place for."""
+    if e.is_held() or e.raw("t") == "hidden":
+        return start, end
+    keys = ("tt", "desc") if e.tag == "chart" else ("tt", "l", "desc")
+    lost = {key: e.part(key, "span", "aside") for key in keys if e.get(key) not in start + end}
+    return lost.get("tt", "") + lost.get("l", "") + start, end + lost.get("desc", "")
 
 
 def box(e: Element) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from tagfeed.tokui._settings import address
 
 DIALOGS = ("dialog", "drawer")
 LONGEST_NAME = 200  # Children repeat their parent's name and handler.
+_POST = 'class="tf-post"'
 _OPENERS = frozenset(["openDialog", "openDialogById", "openDrawer"])
 _CLOSERS = frozenset(["closeDialog", "closeDrawer", ""])
 _EVENTS = frozenset(["click", "submit", "select", "send", "approval", "action"])
@@ -28,16 +29,27 @@ def hidden(name: str, value: str) -> str:
     return f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
 
 
-def form_start(e: Element, css: str, handler: str | None = None) -> str:
+def form_start(e: Element, attributes: str, handler: str | None = None) -> str:
     """Open a form that posts where the host says, with the host's own fields."""
     settings = e._document.settings
     action, fields = settings.action, settings.fields
     if action is None and settings.hosts.lists(e.raw("act")):
         action, fields = e.raw("act"), {}  # A token of the host's is not for another host.
-    html = "".join([hidden(name, value) for name, value in fields.items()])
+    html = "".join(map(hidden, fields, fields.values())) if fields else ""
     html += "" if handler is None else hidden(FORM, button_value(handler, {}))
     target = "" if action is None else f' action="{escape(action)}"'
-    return f'<form class="{css}" method="post"{target}>{html}'
+    return f'<form {attributes} method="post"{target}>{html}'
+
+
+def loose_form(e: Element) -> str:
+    """Return the form of the fields that are in none."""
+    return form_start(e, f'id="{e._document.loose_form(e)}" hidden') + "</form>"
+
+
+def loose(e: Element) -> str:
+    """Return the attribute that puts a field or a button in that form, if it belongs there."""
+    name = e._document.loose_form(e)
+    return f' form="{name}"' if name and e.inside("form") is None else ""
 
 
 def _disabled(e: Element) -> str:
@@ -51,12 +63,16 @@ def posting(
 
     One that `submits` is the form's own: the fields must be valid, and Enter presses it.
     """
-    own = {key[5:]: e.raw(key) for key in e.attrs if key.startswith("data-")}
+    own = {key[5:]: e.raw(key) for key in e.attrs if key[:5] == "data-"}
     value = escape(button_value(handler, own | data))
     rest = f'name="{BUTTON}" value="{value}"{_disabled(e)}>{label}</button>'
     form, owner = e.inside("form"), _form_named(e)
     if form is None and not owner:
-        return f'{form_start(e, "tf-post")}<button class="{css}" {rest}</form>'
+        if owner := loose(e):
+            # Enter presses this one, and outside a dialog its method does nothing.
+            first = f'<input type="submit" hidden formmethod="dialog" formnovalidate{owner}>'
+            return f'{first}<button class="{css}"{owner} formnovalidate {rest}'
+        return f'{form_start(e, _POST)}<button class="{css}" {rest}</form>'
     if submits:
         mark = "" if owner else hidden(FORM, button_value(handler, {}))
         return f'{mark}<button class="{css}"{owner} {rest}'
@@ -71,8 +87,8 @@ def choice(e: Element, label: str, css: str, value: str) -> str:
 
 
 def _form_named(e: Element) -> str:
-    name, form = e.raw("form"), e.inside("form")
-    if not name or (form is not None and form.raw("id") == name):
+    name = e.raw("form")
+    if not name or ((form := e.inside("form")) is not None and form.raw("id") == name):
         return ""
     return f' form="{e._document.link(address(name))}"'
 
@@ -107,17 +123,17 @@ def button(e: Element) -> Html:
     name = plain_words(e) or e.get("l") or e.get("tt") or e.get("icon")
     label = f"{e.get('i')} {name}".strip()
     css, handler = e.classes("btn"), handler_of(e)
-    form, dialog = e.inside("form"), e.inside(*DIALOGS)
+    form = e.inside("form")
     target = e.raw("data-target") or e.raw("data-dialog-id")
     submits = "sub" in e.attrs or e.raw("t") == "submit" or "tf-primary" in css
     if "reset" in e.attrs or e.raw("t") == "reset":
-        does = f'type="reset"{_form_named(e)}'
+        does = f'type="reset"{_form_named(e) or loose(e)}'
     elif handler in _OPENERS and target:
         commands = f"{e._document.link(address(target))}_dialog"
         does = f'type="button" command="show-modal" commandfor="{commands}"'
     elif submits and (form is not None or "form" in e.attrs) and handler != "closeDialog":
         return posting(e, label, css, handler or handler_of(form), {}, submits=True)
-    elif handler in _CLOSERS and dialog is not None:
+    elif handler in _CLOSERS and (dialog := e.inside(*DIALOGS)) is not None:
         does = f'type="button" command="close" commandfor="{dialog_id(dialog)}"'
     elif handler:
         return posting(e, label, css, handler, {})

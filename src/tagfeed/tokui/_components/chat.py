@@ -76,7 +76,7 @@ def quote(e: Element) -> Html:
 
 @component("typing", "spin", "skeleton", "shimmer")
 def waiting(e: Element) -> Html:
-    label = " ".join(filter(None, [e.get("tt"), e.get("text"), e.text]))
+    label = " ".join(filter(None, [e.get("tt"), e.text]))
     return f'<span class="tf-waiting" role="status">{label}', "</span>"
 
 
@@ -125,5 +125,4 @@ def _sharing(e: Element) -> Element:
 
 @component("cut-off")
 def cut_off(e: Element) -> Html:
-    words = e.text or "The reply was cut off."
-    return f'<div class="tf-callout tf-warning tf-cut" role="status">{words}</div>'
+    return f'<div class="tf-callout tf-warning tf-cut" role="status">{e.text}</div>'

@@ -3,8 +3,9 @@
 import re
 
 from tagfeed._events import Node
-from tagfeed.tokui._components.buttons import LONGEST_NAME, form_start, handler_of, hidden, posting
-from tagfeed.tokui._element import Element, escape
+from tagfeed.tokui._cells import decoded
+from tagfeed.tokui._components.buttons import LONGEST_NAME, form_start, handler_of, loose, posting
+from tagfeed.tokui._element import STYLES, Element, escape
 from tagfeed.tokui._posts import BUTTON, FORM
 from tagfeed.tokui._registry import Html, component
 
@@ -47,6 +48,7 @@ _TEXTS = {
     "err": "title",
 }
 _FLAGS = {"req": "required", "dis": "disabled", "ro": "readonly", "chk": "checked"}
+_FLAG_OF = {key: flag for flag, name in _FLAGS.items() for key in (flag, name)} | {"rule": "req"}
 _RADIOS = ("radio", "segmented")
 _GROUPS = (*_RADIOS, "checkbox", "transfer")
 # These words in `v` are variants, and not values.
@@ -67,17 +69,18 @@ def _name(e: Element) -> str:
 
 
 def _attributes(e: Element) -> str:
-    texts = {name: e.get(key) for key, name in _TEXTS.items() if key in e.attrs}
-    html = "".join([f' {name}="{value}"' for name, value in texts.items()])
-    flags = "".join([f" {name}" for flag, name in _FLAGS.items() if _is(e, flag)])
-    return f' name="{escape(_name(e))}"{html}{flags}'
+    found = {}
+    for key in e.attrs:
+        if key in _TEXTS:
+            found[_TEXTS[key]] = f' {_TEXTS[key]}="{e.get(key)}"'
+        elif key in _FLAG_OF and _is(e, flag := _FLAG_OF[key]):
+            found[flag] = " " + _FLAGS[flag]
+    return f' name="{escape(_name(e))}"{"".join(found.values())}{loose(e)}'
 
 
 def _field(e: Element, control: str, note: str) -> str:
     css = e.classes("field") + " tf-required" * _is(e, "req")
-    notes = "".join(
-        [f'<span class="tf-note">{each}</span>' for each in (e.get("hint"), note) if each]
-    )
+    notes = e.part("hint", "span", "note") + (note and f'<span class="tf-note">{note}</span>')
     return f'<label class="{css}">{e.part("l", "span", "label")}{control}{notes}</label>'
 
 
@@ -88,7 +91,7 @@ def form(e: Element) -> Html:
         return f'<div class="tf-form">{words}', "</div>"
     if "id" in e.attrs:
         e._document.link(e._address)  # A button may name it later.
-    return form_start(e, "tf-form", handler_of(e)) + words, "</form>"
+    return form_start(e, 'class="tf-form"', handler_of(e)) + words, "</form>"
 
 
 @component(
@@ -98,11 +101,13 @@ def form(e: Element) -> Html:
 )
 def text_input(e: Element) -> Html:
     is_hidden, is_editable = e.raw("t") == "hidden", e.tag == "editable"
-    value = e.raw("val") or e.raw("value") or e.raw("tags") or (e.body() if is_editable else "")
+    value = e.raw("val") or e.raw("value") or (e.body() if is_editable else "")
+    if not value and "tags" in e.attrs:
+        value = ",".join(map(decoded, e.raw("tags").split(",")))
     if not value and (is_hidden or not _LOOKS.issuperset(e.raw("v").split(","))):
         value = e.raw("v")
     if is_hidden:
-        return hidden(_name(e), value)
+        return f'<input type="hidden" name="{escape(_name(e))}" value="{escape(value)}"{loose(e)}>'
     kind = _TYPE_OF_TAG.get(e.tag) or (e.raw("t") if e.raw("t") in _TYPES else "text")
     if kind in _VALUES and (e.has("range") or (value and not _VALUES[kind].fullmatch(value))):
         kind = "text"
@@ -110,14 +115,25 @@ def text_input(e: Element) -> Html:
     step = ' step="any"' * (has_fraction and "step" not in e.attrs)
     control = f'<input type="{kind}"{_attributes(e)}{step} value="{escape(value)}">'
     note = "" if is_editable else e.text
-    before, after = [e.raw(key).partition("|")[0] for key in ("pre", "app")]
+    before, after = e.raw("pre").partition("|")[0], e.raw("app").partition("|")[0]
     if kind == "range":
         before, after = e.raw("min") or "0", e.raw("max") or "100"
         note = f"{note} Starts at {value}" if value else note  # Only a script could follow it.
     if before or after:
         before, after = [each and f"<span>{escape(each)}</span>" for each in (before, after)]
         control = f'<span class="tf-affixed">{before}{control}{after}</span>'
-    return _field(e, control, note)
+    field = _field(e, control, note)
+    if "prebtn" in e.attrs or "appbtn" in e.attrs:
+        return f'<div class="tf-send">{_beside(e, "prebtn")}{field}{_beside(e, "appbtn")}</div>'
+    return field
+
+
+def _beside(e: Element, key: str) -> str:
+    """Draw a field's own button, which is written `text:handler|variant`."""
+    button, _, variant = e.raw(key).partition("|")
+    text, _, handler = button.partition(":")
+    css = "tf-btn" + STYLES.get(variant, "")
+    return text and posting(e, escape(text), css, handler[:LONGEST_NAME] or e.tag, {})
 
 
 @component("textarea", whole=True, usage="[textarea n:note l:Note rows:4][/textarea]")
@@ -138,12 +154,12 @@ def chat_input(e: Element) -> Html:
         send = posting(e, "Send", "tf-btn tf-primary", handler, {}, submits=True)
         return f'<div class="tf-send">{field}{send}</div>'
     send = f'<button class="tf-btn tf-primary"{flags}>Send</button>'
-    return f"{form_start(e, 'tf-send', handler)}{field}{send}</form>"
+    return form_start(e, 'class="tf-send"', handler) + f"{field}{send}</form>"
 
 
 def _chosen(e: Element) -> frozenset[str]:
     """Return the values that a group's `v` chooses."""
-    values = frozenset([e.raw("v"), *e.raw("v").split(",")])
+    values = frozenset([e.raw("v"), *map(decoded, e.raw("v").split(","))])
     return frozenset() if "v" not in e.attrs else values
 
 
@@ -189,7 +205,8 @@ def select(e: Element) -> Html:
 def choices(e: Element) -> Html:
     is_radio = e.tag in (*_RADIOS, "rate")
     flags = " disabled" * _is(e, "dis") + " required" * (is_radio and _is(e, "req"))
-    start = f'<input type="{"radio" if is_radio else "checkbox"}" name="{escape(_name(e))}"{flags}'
+    kind = "radio" if is_radio else "checkbox"
+    start = f'<input type="{kind}"{loose(e)} name="{escape(_name(e))}"{flags}'
     e.state = (start, _chosen(e))
     options = "".join(map(_choice, _short_options(e)))
     notes = " → ".join(filter(None, [e.get("tt"), e.get("tt2")]))

@@ -19,6 +19,7 @@ _AREAS = re.compile(r"[A-Za-z0-9_. |-]{1,1000}")
 @component("card", "panel", usage="[card tt:Title]...[ft]a footer[/ft][/card]")
 def card(e: Element) -> Html:
     title = e.part("tt", "div", "title") + e.part("sub", "div", "note")
+    title += e.part("desc", "div", "note")
     return f'<section class="{e.classes("card")}">{title}{e.text}', "</section>"
 
 

@@ -1,7 +1,6 @@
 """Code, diffs and terminal output."""
 
 from functools import cache
-from itertools import groupby
 from typing import Any
 
 from tagfeed.tokui._components.box import status
@@ -54,8 +53,9 @@ def _lexer(language: str) -> Any:
     return get_lexer_by_name(language, stripnl=False, ensurenl=False)
 
 
-def _colour(token: tuple[Any, str]) -> str | None:
-    return _COLOURS.get(token[0][:2]) or _COLOURS.get(token[0][:1])
+@cache
+def _colour(kind: Any) -> str | None:
+    return _COLOURS.get(kind[:2]) or _COLOURS.get(kind[:1])
 
 
 def highlighted(code: str, language: str) -> str:
@@ -64,16 +64,16 @@ def highlighted(code: str, language: str) -> str:
     is_short = len(code) <= _LONGEST_CODE and max(map(len, code.split("\n"))) <= _LONGEST_LINE
     if not language or not is_short or language not in _languages():
         return escape(code)
-    tokens = _lexer(language).get_tokens(code)
-    runs = [
-        (colour, "".join([text for _, text in run])) for colour, run in groupby(tokens, _colour)
-    ]
-    if "".join([text for _, text in runs]) != code:  # Some lexers drop or add characters.
+    texts, html, current = [], [], None
+    for kind, text in _lexer(language).get_tokens(code):
+        if (colour := _colour(kind)) != current:
+            html.append("</span>" * bool(current) + f'<span class="tf-{colour}">' * bool(colour))
+            current = colour
+        texts.append(text)
+        html.append(escape(text))
+    if "".join(texts) != code:  # Some lexers drop or add characters.
         return escape(code)
-    return "".join(
-        f'<span class="tf-{colour}">{escape(text)}</span>' if colour else escape(text)
-        for colour, text in runs
-    )
+    return "".join(html) + "</span>" * bool(current)
 
 
 def _listing(e: Element, css: str = "") -> tuple[str, str]:

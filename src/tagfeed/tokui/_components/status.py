@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from tagfeed._events import Node
+from tagfeed.tokui._cells import decoded
 from tagfeed.tokui._components.box import status
 from tagfeed.tokui._element import STYLES, Element, escape
 from tagfeed.tokui._registry import Html, component
@@ -120,8 +121,8 @@ def progress(e: Element) -> Html:
 def ranking(e: Element) -> Html:
     rows = []
     unit = escape(e.raw("unit")[:32])
-    for number, row in enumerate(filter(None, e.get("rows").split("|")), 1):
-        name, *notes = row.split(",")
+    for number, row in enumerate(filter(None, e.raw("rows").split("|")), 1):
+        name, *notes = [escape(decoded(cell)) for cell in row.split(",")]
         figure = f'<b class="tf-share">{notes.pop()} {unit}</b>' if notes else ""
         rows.append(
             f'<div class="tf-rank"><span class="tf-number">{number}</span>'

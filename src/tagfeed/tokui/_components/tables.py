@@ -16,7 +16,8 @@ _CHECKBOX = '<input type="checkbox" aria-label="select">'
 _MOST_COLUMNS = 100  # Later ones take no style from the header.
 _LONG = 28  # Characters. A longer cell gets room, and a shorter one with a figure stays whole.
 _PARTED_FIGURE = re.compile(r"\d[-–/ ]|[-–−/ ]\d")
-_MORE_THAN_TEXT = re.compile(rf'["\[=:/¥￥$€£₩₹]|\s,|,\s|\s\Z|{_PARTED_FIGURE.pattern}')
+_MORE_THAN_TEXT = re.compile(rf'["\[=:/¥￥$€£₩₹]|\s,|,\s|\A\s|\s\Z|{_PARTED_FIGURE.pattern}')
+_MORE_THAN_NAMES = re.compile(r"[;#]|chk")
 _WORD = re.compile(r'(?:[^\s"]++|"[^"]*+"|")++')
 _SHORT_KEY = re.compile(r"([a-z][\w-]*+):(?!//)(.*)", re.DOTALL)
 
@@ -33,8 +34,8 @@ class _Rows:
 
     def place(self, e: Element, cells: list[Cell]) -> tuple[int, list[int]]:
         """Return a row's number, and the column of each cell."""
-        is_counted = any(column.text == "#" for column in self.columns.values())
-        if not (is_counted or self.indexes or any(cell.rows > 1 for cell in cells)):
+        is_counted = "#" in [column.text for column in self.columns.values()]
+        if not (is_counted or self.indexes or max([cell.rows for cell in cells]) > 1):
             return 0, _placed(cells, {})[0]
         number = bisect_left(self.indexes, e.index)
         places, spans = _placed(cells, self.spans[number - 1] if number else {})
@@ -99,6 +100,8 @@ def head(e: Element) -> Html:
 
 
 def _header(names: str, columns: dict[int, Cell]) -> str:
+    if _is_short_texts(names) and not _MORE_THAN_NAMES.search(names) and not columns:
+        return f"<tr><th>{escape(names).replace(',', '</th><th>')}</th></tr>"
     html = []
     spans: Spans = {}
     for row in names.split(";"):
@@ -153,9 +156,12 @@ def row(e: Element) -> Html:
 
 def _is_plain(e: Element) -> bool:
     """Say whether a row is only short texts, which is common and quick to draw."""
-    if e.attrs or e.state.columns or e.state.indexes or _MORE_THAN_TEXT.search(e.content):
-        return False
-    return max(map(len, e.content.split(","))) * (1 if e.content.isascii() else 2) <= _LONG
+    return not (e.attrs or e.state.columns or e.state.indexes) and _is_short_texts(e.content)
+
+
+def _is_short_texts(cells: str) -> bool:
+    longest = _LONG if cells.isascii() else _LONG // 2
+    return not _MORE_THAN_TEXT.search(cells) and max(map(len, cells.split(","))) <= longest
 
 
 def _with_leading_span(cells: list[Cell], span: int) -> list[Cell]:
@@ -182,17 +188,19 @@ def _cells(e: Element, cells: list[Cell], places: list[int], number: int) -> str
 
 def _attributes(cell: Cell, above: Cell) -> str:
     """Return a cell's span and classes. What it doesn't say, its column's header does."""
-    tone = cell.tone or above.tone
-    names = [_ALIGN.get(cell.align or above.align), tone and "tf-toned tf-" + tone]
-    if cell.is_markup:
-        names.append("tf-whole" * ("|" in cell.text))
-    elif len(cell.text) * (1 if cell.text.isascii() else 2) > _LONG:
-        names.append("tf-long")
-    elif _PARTED_FIGURE.search(cell.text):
-        names.append("tf-whole")
-    html = f' colspan="{cell.columns}"' if cell.columns > 1 else ""
-    html += f' rowspan="{cell.rows}"' if cell.rows > 1 else ""
-    return f'{html} class="{" ".join(filter(None, names))}"' if any(names) else html
+    text, is_markup, columns, rows, align, tone = cell
+    names = _ALIGN.get(align or above.align, "")
+    if tone := tone or above.tone:
+        names += " tf-toned tf-" + tone
+    if is_markup:
+        names += " tf-whole" * ("|" in text)
+    elif len(text) * (1 if text.isascii() else 2) > _LONG:
+        names += " tf-long"
+    elif _PARTED_FIGURE.search(text):
+        names += " tf-whole"
+    html = f' colspan="{columns}"' if columns > 1 else ""
+    html += f' rowspan="{rows}"' if rows > 1 else ""
+    return f'{html} class="{names.lstrip()}"' if names else html
 
 
 def _components(e: Element, cell: str) -> str:

@@ -1,9 +1,10 @@
 """Headings, paragraphs, inline marks and links."""
 
-from tagfeed._dialects.tokui import TOKUI
+from tagfeed.tokui._cells import decoded
 from tagfeed.tokui._components.box import link
 from tagfeed.tokui._components.buttons import plain_words
 from tagfeed.tokui._element import Element, escape
+from tagfeed.tokui._long_names import misread_words
 from tagfeed.tokui._registry import Html, component
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -11,11 +12,8 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 def prose(e: Element) -> str:
     """Return an element's text, with any opening words, such as `node:20`, read as attributes."""
-    if e.attrs.keys() <= TOKUI.attributes:
-        return e.text
-    keys = [key for key in e.attrs if key not in TOKUI.attributes and not key.startswith("data-")]
-    words = [escape(f"{key}:{e.raw(key)}" if e.raw(key) else key) for key in keys]
-    return " ".join([*words, e.text]).strip()
+    words = e.attrs and misread_words(e.attrs)
+    return f"{escape(words)} {e.text}".strip() if words else e.text
 
 
 @component(*_HEADINGS, usage="[h1 Heading], and so on to h6")
@@ -57,9 +55,8 @@ def inserted(e: Element) -> Html:
 
 @component("a", whole=True, usage='[a u:"https://example.com" tx:Link]')
 def anchor(e: Element) -> Html:
-    key = "u" if "u" in e.attrs else "href"
-    label = plain_words(e) or e.get("tt") or e.get(key)
-    return link("" if e.has("dis") else e.url(key), label, e.classes("a"))
+    label = plain_words(e) or e.get("tt") or e.get("u")
+    return link("" if e.has("dis") else e.url("u"), label, e.classes("a"))
 
 
 @component("tooltip")
@@ -68,7 +65,7 @@ def tooltip(e: Element) -> Html:
 
 
 def trail(names: str) -> str:
-    return " › ".join(escape(names).split(","))
+    return escape(" › ".join(map(decoded, names.split(","))))
 
 
 @component("breadcrumb")
