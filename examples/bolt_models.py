@@ -1,17 +1,18 @@
 """The two models that bolt_server.py can talk to. `so_far` is a reply that met its token limit."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
 
 async def recorded(messages: list[Any], so_far: str) -> AsyncIterator[str]:
-    """Play three replies in turn, whatever is asked."""
+    """Play three replies in turn, whatever is asked, with RECORDED_DELAY seconds a chunk."""
     turn = sum(message["role"] == "assistant" for message in messages) % 3 + 1
     text = (Path(__file__).with_name("bolt-server") / f"reply-{turn}.txt").read_text("utf-8")
     for start in range(len(so_far), len(text), 8):
-        await asyncio.sleep(0.01)
+        await asyncio.sleep(float(os.environ.get("RECORDED_DELAY", "0.01")))
         yield text[start : start + 8]
 
 

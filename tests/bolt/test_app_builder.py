@@ -40,7 +40,9 @@ def serving(*flags, **environment):
         with suppress(ConnectionError):
             return request(port, "GET", "/project")
 
-    with subprocess.Popen(command, env=os.environ | environment) as server:
+    with subprocess.Popen(
+        command, env=os.environ | environment | {"RECORDED_DELAY": "0"}
+    ) as server:
         try:
             eventually(answers)
             yield port
@@ -48,8 +50,8 @@ def serving(*flags, **environment):
             server.terminate()
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     api = pytest.importorskip("playwright.sync_api")
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     if chromium is None:
@@ -58,11 +60,17 @@ def page():
     api.expect.set_options(timeout=30_000)
     with api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, env=environment)
-        page = browser.new_page()
-        page.expect, errors = api.expect, []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
+        yield browser, api.expect
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser[0].new_page(), []
+    page.expect = browser[1]
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
     assert not errors
 
 

@@ -8,12 +8,6 @@ from tagfeed import bolt
 
 pytestmark = needs_posix
 
-
-@pytest.fixture(autouse=True)
-def _impatient(monkeypatch):
-    monkeypatch.setattr("tagfeed.bolt._jobs._SECONDS_FOR_ANOTHER", 0.2)
-
-
 # Its child ignores SIGTERM, and reports its process id.
 STUBBORN = "sh -c 'trap \"\" TERM; echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 300' & wait"
 

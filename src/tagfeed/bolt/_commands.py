@@ -25,6 +25,7 @@ _INHERITED = frozenset(
 )
 _POLL_SECONDS = 0.01
 _SECONDS_TO_EXIT = 1.0
+_SECONDS_TO_DRAIN = 1.0
 _TAIL = 8000
 _LONGEST_LINE = 200
 
@@ -165,7 +166,7 @@ class LocalRunner:
         lingers = group.is_alive()
         if not lingers:
             self._groups.discard(group)
-        patience = 0.2 if lingers else _SECONDS_TO_EXIT
+        patience = 0.2 if lingers else _SECONDS_TO_DRAIN
         while reader.is_alive() and patience > 0:
             reader.join(_POLL_SECONDS)
             if lingers or command.stop.is_set() or not writing.is_set():  # Wait for a slow reader.
