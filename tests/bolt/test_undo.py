@@ -225,6 +225,7 @@ def test_the_command(tmp_path):
     apply(tmp_path, action("x"))
     (tmp_path / "a.txt").write_text("mine")
     refused = cli("undo", "--into", tmp_path)
-    assert (refused.code, "a.txt; --force" in refused.err) == (1, True)
+    assert refused.code == 1
+    assert all(part in refused.err for part in ("a.txt changed", "by a command", "--force"))
     forced = cli("undo", "--into", tmp_path, "--force")
     assert (forced.code, forced.out, tree(tmp_path)) == (0, "removed  a.txt\n", {})

@@ -20,7 +20,7 @@ def run(options: Namespace) -> int:
         try:
             paths = workspace.undo(force=options.force)
         except bolt.UndoError as refusal:
-            complain(f"{refusal}; --force overwrites it" if refusal.paths else str(refusal))
+            complain(f"{refusal} (--force)" if refusal.paths else str(refusal))
             return 1
     for path in paths:
         say(f"{'restored' if (options.into / path).is_file() else 'removed':8} {one_line(path)}")

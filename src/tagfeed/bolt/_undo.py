@@ -120,7 +120,11 @@ def _restore(storage: Storage, changes: list[_Change], force: bool) -> list[str]
     conflicts = tuple(sorted(change.path for change in wanted if change.path in edited))
     if conflicts and not force:
         names = ", ".join(conflicts)
-        raise UndoError(f"nothing was undone, to keep what has changed since in {names}", conflicts)
+        message = (
+            f"nothing was undone: {names} changed after the reply wrote there, by an edit or by a "
+            "command such as npm install. To discard those changes too, undo with force"
+        )
+        raise UndoError(message, conflicts)
     try:
         for change in wanted:
             if now[change.path] is not None:
