@@ -1,5 +1,7 @@
 import asyncio
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -166,3 +168,12 @@ def test_real_replies_are_whole_and_unchanged(number):
         for each, body in zip(found, bodies, strict=True)
     ]
     assert (all(each.complete for each in found), notices) == (True, [])
+
+
+def test_reading_a_reply_loads_nothing_that_only_a_workspace_needs():
+    script = (
+        "import sys; from tagfeed import bolt; bolt.check('')\n"
+        "assert 'tagfeed.bolt._jobs' not in sys.modules and 'asyncio' not in sys.modules\n"
+        "assert all(name in dir(bolt) and getattr(bolt, name) for name in bolt.__all__)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

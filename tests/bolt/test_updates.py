@@ -141,6 +141,47 @@ def test_a_reader_that_goes_away_stops_the_command_and_the_model(read):
     assert workspace.store.files == {}
 
 
+def test_a_source_that_fails_to_close_still_stops_the_command():
+    def source():
+        try:
+            yield from [artifact(action("wait", "shell")), "Bye"]
+        finally:
+            raise OSError
+
+    workspace = workspace_with(lambda command: command.write("begun") or command.stop.wait(30))
+    updates = workspace.stream(source())
+    while next(updates)["type"] != "artifact-end":
+        pass
+    with pytest.raises(OSError):
+        updates.close()
+    assert workspace.results[0].status in ("failed", "skipped")
+
+
+@pytest.mark.parametrize("runner", [None, lambda command: 0])
+def test_a_cancelled_reader_closes_the_source_and_drops_the_open_action(runner):
+    waiting, closed = asyncio.Event(), []
+
+    async def silent():
+        try:
+            yield artifact(action("a", path="a"), action("half", path="b"))[:-33]
+            waiting.set()
+            await asyncio.Event().wait()
+        finally:
+            closed.append(True)
+
+    async def main():
+        task = asyncio.create_task(workspace.aapply(silent()))
+        await waiting.wait()
+        task.cancel()
+        await asyncio.wait([task])
+        assert task.cancelled()
+
+    workspace = workspace_with(runner)
+    asyncio.run(main())
+    assert (closed, workspace.store.files) == ([True], {"a": "a\n"})
+    assert [each.code for each in workspace.results] == ["", "stopped"]
+
+
 def test_a_dropped_async_stream_stops_the_command_and_closes_the_source():
     stopped, closed = threading.Event(), asyncio.Event()
 

@@ -109,7 +109,9 @@ class Channel(Generic[_T]):
         self.added = 0
         self._loop = loop
         self._owner = threading.get_ident()
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()  # Entering it is much quicker than entering the condition.
+        self._changed = threading.Condition(self._lock)
+        self._blocked = 0  # The threads in `wait`.
         self._sleepers: list[asyncio.Future[None]] = []
 
     def is_near(self, number: int) -> bool:
@@ -121,13 +123,13 @@ class Channel(Generic[_T]):
 
     def put(self, item: _T) -> bool:
         """Add an item without waiting. Return False if the reader has gone."""
-        with self._changed:
+        with self._lock:
             if self.closed:
                 return False
             self.added += 1
             self.items.append(item)
-            self.wake()
-            return True
+        self.wake()
+        return True
 
     def drain(self) -> Iterator[_T]:
         """Yield the items that are there now."""
@@ -138,14 +140,17 @@ class Channel(Generic[_T]):
 
     def close(self) -> list[_T]:
         """Refuse further items, and return those that were not taken."""
-        with self._changed:
+        with self._lock:
             self.closed = True
             items, self.items = list(self.items), deque()
             self.wake()
             return items
 
     def wake(self) -> None:
-        with self._changed:
+        # A waiter is counted before it looks at its condition, so it cannot be missed here.
+        if not (self._blocked or self._sleepers):
+            return
+        with self._lock:
             self._changed.notify_all()
             sleepers, self._sleepers = self._sleepers, []
         if sleepers and self._loop is not None:
@@ -156,17 +161,20 @@ class Channel(Generic[_T]):
                     self._loop.call_soon_threadsafe(_release, sleepers)
 
     def wait(self, condition: Callable[[], object]) -> None:
-        with self._changed:
-            self._changed.wait_for(condition)
+        with self._lock:
+            self._blocked += 1
+            try:
+                self._changed.wait_for(condition)
+            finally:
+                self._blocked -= 1
 
     async def until(self, condition: Callable[[], object]) -> None:
-        while True:
-            with self._changed:
-                if condition():
-                    return
-                sleeper = asyncio.get_running_loop().create_future()
+        while not condition():
+            sleeper = asyncio.get_running_loop().create_future()
+            with self._lock:
                 self._sleepers.append(sleeper)
-            await sleeper
+            if not condition():
+                await sleeper
 
 
 def _release(sleepers: list[asyncio.Future[None]]) -> None:

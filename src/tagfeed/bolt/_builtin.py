@@ -1,17 +1,21 @@
 """The action types that every workspace starts with."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from tagfeed.bolt._changes import changes, check_base
-from tagfeed.bolt._files import Read
-from tagfeed.bolt._jobs import Job, SkipError
-from tagfeed.bolt._model import Action, ActionError
+from tagfeed.bolt._changes import Read, changes, check_base
+from tagfeed.bolt._model import Action, ActionError, SkipError
 from tagfeed.bolt._parts import check_attributes, check_end
 from tagfeed.bolt._paths import normal_path
 from tagfeed.bolt._secrets import check_move
 from tagfeed.bolt._servers import ends_in_cd
 from tagfeed.bolt._types import ActionType
+
+if TYPE_CHECKING:
+    from tagfeed.bolt._jobs import Job
 
 
 def _patch(action: Action, job: Job) -> None:

@@ -51,6 +51,7 @@ class FolderStore:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(os.path.realpath(folder))
+        self._root = str(self.folder).removesuffix(os.sep) + os.sep
 
     def read(self, path: str) -> bytes | None:
         target = self._locate(path)
@@ -67,7 +68,8 @@ class FolderStore:
             like = Stat(0o600)
         elif (old := _stat(target)).mode is not None:
             like = old
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.parent.is_dir():
+            target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f"{_DRAFT}{secrets.token_hex(8)}.tmp")
         mode = 0o666 if like.mode is None else 0o600
         try:
@@ -77,8 +79,9 @@ class FolderStore:
                 _imitate(file.fileno(), like)
                 os.fsync(file.fileno())
             draft.replace(target)
-        finally:
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
 
     def delete(self, path: str) -> None:
         self._locate(path).unlink()
@@ -101,7 +104,16 @@ class FolderStore:
 
     def resolve(self, path: str) -> str:
         """Return the path of the file that a path leads to, with symbolic links followed."""
-        return self._locate(path).relative_to(self.folder).as_posix()
+        # This runs several times for each file, and strings are much quicker than paths.
+        target = os.path.realpath(os.path.join(self._root, path)) + os.sep  # noqa: PTH118
+        if os.path.normcase(target[: len(self._root)]) != os.path.normcase(self._root):
+            raise ActionError("refused: a symbolic link leads outside the folder")
+        found = target[len(self._root) : -1].replace(os.sep, "/")
+        if not path.startswith(RECORD):
+            refuse_protected(found.split("/"))
+        elif found != path:
+            raise ActionError(f"refused: {RECORD} must not be or hold a symbolic link")
+        return found
 
     def inspect(self, path: str, deleting: bool) -> Stat:
         """Describe a path that is about to change, or refuse the change."""
@@ -116,22 +128,12 @@ class FolderStore:
 
     def tidy(self, path: str, was: Stat) -> None:
         """Remove the folders that were made for a file, if they are empty."""
-        for folder in (
-            self._locate(path).relative_to(self.folder).parents[:-1][: was.missing_folders]
-        ):
+        for folder in Path(self.resolve(path)).parents[:-1][: was.missing_folders]:
             with suppress(OSError):
                 (self.folder / folder).rmdir()
 
     def _locate(self, path: str) -> Path:
-        spelt = self.folder / path
-        target = Path(os.path.realpath(spelt))
-        if not target.is_relative_to(self.folder):
-            raise ActionError("refused: a symbolic link leads outside the folder")
-        if not path.startswith(RECORD):
-            refuse_protected(target.relative_to(self.folder).parts)
-        elif target != spelt:
-            raise ActionError(f"refused: {RECORD} must not be or hold a symbolic link")
-        return target
+        return self.folder / self.resolve(path)
 
     def _make_record(self) -> None:
         ignore = self._locate(RECORD + ".gitignore")

@@ -11,7 +11,7 @@ from tagfeed._errors import TagfeedError
 from tagfeed.bolt import _servers
 from tagfeed.bolt._commands import Command, Process, Runner
 from tagfeed.bolt._files import Plan
-from tagfeed.bolt._model import Action, ActionError
+from tagfeed.bolt._model import Action, ActionError, SkipError
 from tagfeed.bolt._updates import Status
 
 if TYPE_CHECKING:
@@ -58,10 +58,6 @@ class Shell:
     env: Mapping[str, str]
     timeout: float
     servers: dict["Job", Process] = field(default_factory=dict)
-
-
-class SkipError(ActionError):
-    """A handler leaves its action undone, and that is no failure."""
 
 
 class Job:

@@ -12,6 +12,10 @@ class ActionError(TagfeedError):
     """An action was refused or did not work. Its message becomes the result's reason."""
 
 
+class SkipError(ActionError):
+    """A handler leaves its action undone, and that is no failure."""
+
+
 @dataclass(frozen=True, slots=True)
 class Artifact:
     """The element that holds actions. A missing `id` or `title` is empty."""

@@ -59,7 +59,7 @@ class Reply:
         self._streaming = streaming
         self._listener = listener
         self._jobs: list[Job] = []
-        self._size = 0
+        self._room = rules.max_total
         self._damaged = False
         self._failed = False
         self._stopped = False
@@ -71,17 +71,32 @@ class Reply:
         self._finished = 0
         self._last_command = 0
 
-    def take(self, step: _steps.Step) -> None:
+    def take(self, step: _steps.Step) -> Update | None:
+        """Act on a step. Most are mere text, whose update is returned, to spare it the channel."""
         if self.error is not None:
             raise self.error
-        if isinstance(step, _steps.Body):  # Most steps are, and `match` is slow.
-            self._add_body(step.text)
-            return
+        if type(step) is _steps.Body:
+            self._room -= len(step.text)
+            if self._room < 0:
+                most = self._rules.max_total
+                raise past_limit("max_total", most, "the reply's actions are too long")
+            if self._listener is not None:
+                self.results[-1].add_body(step.text)
+                self._listener.tell(self, self.results[-1].copy())
+            if self._streaming:
+                return {"type": "body", "index": len(self.results) - 1, "text": step.text}
+        elif type(step) is _steps.Prose:
+            if self._streaming:
+                return {"type": "text", "text": step.text}
+        elif type(step) is _steps.Reasoning:
+            if self._streaming and not step.markup:
+                return {"type": "reasoning", "text": step.text}
+        else:
+            self._take_tag(step)
+        return None
+
+    def _take_tag(self, step: _steps.Step) -> None:
         match step:
-            case _steps.Prose(text=text):
-                self._send({"type": "text", "text": text})
-            case _steps.Reasoning(text=text, markup=False):
-                self._send({"type": "reasoning", "text": text})
             case _steps.ArtifactStart(artifact=artifact):
                 self._send({"type": "artifact", "id": artifact.id, "title": artifact.title})
             case _steps.ArtifactEnd(artifact=artifact):
@@ -185,16 +200,6 @@ class Reply:
             "attrs": {**action.attrs},
         }
         self._send(update, result)
-
-    def _add_body(self, text: str) -> None:
-        self._size += len(text)
-        if self._size > self._rules.max_total:
-            raise past_limit("max_total", self._rules.max_total, "the reply's actions are too long")
-        if self._listener is not None:
-            self.results[-1].add_body(text)
-            self._listener.tell(self, self.results[-1].copy())
-        if self._streaming:
-            self.channel.put({"type": "body", "index": len(self.results) - 1, "text": text})
 
     def _submit(self, action: Action) -> None:
         job = self._jobs[-1]

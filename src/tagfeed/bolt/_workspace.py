@@ -24,7 +24,7 @@ from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER, TagfeedError, check_limit
 from tagfeed._events import Notice
 from tagfeed._registry import Selection
-from tagfeed.bolt import _context, _feedback, _reader, _undo
+from tagfeed.bolt import _context, _driving, _feedback, _reader, _undo
 from tagfeed.bolt._bridge import Bridge, in_thread, running_loop
 from tagfeed.bolt._commands import LocalRunner, Runner, inherited_environment
 from tagfeed.bolt._files import Files
@@ -111,11 +111,10 @@ class Workspace:
 
     async def aapply(self, source: _AsyncSource, *, text: TextOf = None) -> list[Result]:
         """The same as `apply`, without blocking the loop. `on_change` is called on the loop."""
-        steps = self._asteps(source, text)
-        reply = self._reply(running_loop(), streaming=False)
-        async for _ in self._aupdates(reply, steps):
+        results: list[Result] = []
+        async for _ in self._aupdates(self._asteps(source, text), results):
             pass
-        return reply.results.copy()
+        return results
 
     def stream(
         self, source: Iterable[Any], *, text: TextOf = None
@@ -127,7 +126,7 @@ class Workspace:
 
     def astream(self, source: _AsyncSource, *, text: TextOf = None) -> AsyncGenerator[Update, None]:
         """The same as `stream`, without blocking the loop."""
-        return primed(self._astream(self._asteps(source, text)))
+        return primed(self._aupdates(self._asteps(source, text), None))
 
     def undo(self, *, force: bool = False) -> list[str]:
         """Take back the last reply that changed files, and return their paths.
@@ -197,17 +196,6 @@ class Workspace:
             yield None
             yield from self._updates(self._reply(None, streaming=True), steps)
 
-    async def _astream(self, steps: _AsyncSteps) -> AsyncGenerator[Any, None]:
-        try:
-            yield None
-            reply = self._reply(running_loop(), streaming=True)
-        except BaseException:
-            await steps.aclose()
-            raise
-        async with aclosing(self._aupdates(reply, steps)) as updates:
-            async for update in updates:
-                yield update
-
     def _reply(self, loop: asyncio.AbstractEventLoop | None, streaming: bool) -> Reply:
         if self._closed:
             raise TagfeedError("this workspace is closed")
@@ -220,49 +208,46 @@ class Workspace:
 
     def _updates(self, reply: Reply, steps: _Steps) -> Iterator[Update]:
         try:
-            try:
-                with closing(steps):
-                    for step in steps:
-                        reply.take(step)
-                        if reply.channel.items or not reply.may_read_on():
-                            yield from _until(reply, reply.may_read_on)
-            except Exception as error:
-                reply.fail(error)
-            reply.end()
-            yield from _until(reply, reply.is_idle)
+            yield from _driving.read(reply, steps)
         except BaseException:
             reply.stop()
             reply.end()
-            reply.join()
+            with closing(steps):
+                reply.join()
             raise
         finally:
             self._finish(reply)
         yield reply.summary()
         reply.raise_error()
 
-    async def _aupdates(self, reply: Reply, steps: _AsyncSteps) -> AsyncGenerator[Update, None]:
-        # The source has a task of its own, so that a command's output comes while it is silent.
-        pump = asyncio.create_task(_pump(reply, steps))
-        channel, finished = reply.channel, False
-        pump.add_done_callback(lambda _: channel.wake())
+    async def _aupdates(
+        self, steps: _AsyncSteps, results: list[Result] | None
+    ) -> AsyncGenerator[Any, None]:
+        """After a bare yield, stream a reply's updates, or else add its results to a list."""
         try:
-            while not finished:
-                await channel.until(lambda: channel.items or pump.done())
-                finished = pump.done()
-                for item in channel.drain():
-                    if not isinstance(item, Result):
-                        yield item
-                    elif self._listener is not None:
-                        await self._listener.acall(item)
-            pump.result()
+            yield None
+            reply = self._reply(running_loop(), streaming=results is None)
+        except BaseException:
+            await steps.aclose()
+            raise
+        items = (_driving.read_in_task if self._rules.run else _driving.aread)(reply, steps)
+        try:
+            async for item in items:
+                if not isinstance(item, Result):
+                    yield item
+                elif self._listener is not None:
+                    await self._listener.acall(item)
         except BaseException:
             reply.stop()  # Before any await, which a cancelled task may not be allowed.
-            pump.cancel()
-            await asyncio.wait([pump])
-            await in_thread(reply.join)
+            async with aclosing(steps):
+                await items.aclose()
+                reply.end()
+                await in_thread(reply.join)
             raise
         finally:
             self._finish(reply)
+        if results is not None:
+            results += reply.results
         yield reply.summary()
         reply.raise_error()
 
@@ -270,35 +255,6 @@ class Workspace:
         reply.close()
         self._replies.discard(reply)
         self.results, self.notices = reply.results, reply.notices
-
-
-async def _pump(reply: Reply, steps: _AsyncSteps) -> None:
-    channel, sent = reply.channel, 0
-
-    def may_read_on() -> bool:
-        return reply.may_read_on() and channel.is_near(sent)
-
-    try:
-        async with aclosing(steps):
-            async for step in steps:
-                reply.take(step)
-                sent = channel.added
-                if not may_read_on():
-                    await channel.until(may_read_on)
-    except Exception as error:
-        reply.fail(error)
-    finally:
-        reply.end()
-    await channel.until(reply.is_idle)
-
-
-def _until(reply: Reply, condition: Callable[[], bool]) -> Iterator[Update]:
-    """Yield a reply's updates until a condition holds."""
-    channel, finished = reply.channel, False
-    while not finished:
-        channel.wait(lambda: channel.items or condition())
-        finished = condition()
-        yield from (item for item in channel.drain() if not isinstance(item, Result))
 
 
 def _stop_all(replies: set[Reply], shell: Shell, local: LocalRunner) -> None:
