@@ -5,7 +5,8 @@
 
 Point a client at http://127.0.0.1:8000/v1. With no settings it needs no key, and replays a sample
 reply in Qwen's format. For a real model, `pip install openai transformers jinja2`, and set MODEL
-to its id and UPSTREAM to the base URL of a server that has /completions, such as vLLM.
+to its id and UPSTREAM to the base URL of a server that has /completions, such as vLLM. If the
+id does not show the model's format, set FORMAT to the name of that.
 """
 
 import asyncio
@@ -25,6 +26,7 @@ from pydantic import BaseModel
 from tagfeed import TagfeedError, chat
 
 MODEL = os.environ.get("MODEL", "Qwen/Qwen3-0.6B")
+FORMAT = chat.Reader(os.environ.get("FORMAT", MODEL)).format
 UPSTREAM = os.environ.get("UPSTREAM")
 REPLY = Path(__file__).with_name("qwen-reply.txt").read_text("utf-8")
 FAILURES: tuple[type[Exception], ...] = (TagfeedError,)
@@ -90,7 +92,7 @@ async def frames(chunks: Any) -> AsyncIterator[str]:
     async with aclosing(chunks):
         try:
             async for chunk in chunks:
-                yield f"data: {json.dumps(chunk)}\n\n"
+                yield f"data: {json.dumps(chunk | {'model': MODEL})}\n\n"
         except FAILURES as error:
             yield f"data: {json.dumps(error_body(error))}\n\n"
         else:
@@ -102,9 +104,9 @@ async def complete(request: Request) -> Response:
     try:
         source, prompt = await generate(request)
         if request.stream:
-            chunks = chat.aopenai_chunks(source, MODEL, tools=request.tools, prompt=prompt)
+            chunks = chat.aopenai_chunks(source, FORMAT, tools=request.tools, prompt=prompt)
             return StreamingResponse(frames(chunks), media_type="text/event-stream")
-        reader = chat.Reader(MODEL, tools=request.tools, prompt=prompt)
+        reader = chat.Reader(FORMAT, tools=request.tools, prompt=prompt)
         async for _ in reader.astream(source):
             pass
     except FAILURES as error:

@@ -18,6 +18,9 @@ REPLIES = {
     "unfinished heads": ("harmony", "", " to=<|channel|>"),
     "openers in a value": ("qwen-xml", VALUE, "\n<parameter=b>"),
     "blanks after a closer": ("qwen-xml", VALUE + "</parameter>", "    "),
+    "endings in a value": ("qwen-xml", VALUE, "x</parameter></function></tool_call>"),
+    "prose between calls": ("qwen-xml", "", VALUE + "1</parameter></function></tool_call>So"),
+    "closers with no opener": ("hermes", "", "a </think> "),
     "missing closers": ("glm", "", "<tool_call>f<arg_key>a</arg_key><arg_value>1</tool_call>"),
 }
 

@@ -84,3 +84,13 @@ def test_text_that_was_given_as_the_wrong_kind_is_given_again():
         chat.Reasoning("Hm."),
         chat.Content("Yes."),
     ]
+
+
+def test_content_before_an_sdks_own_call_is_the_answer():
+    call = {"index": 0, "id": "1", "function": {"name": "f", "arguments": '{"a": 1}'}}
+    reader = chat.Reader("zai-org/GLM-4.7")
+    for delta in ({"content": "Sure."}, {"tool_calls": [call]}):
+        reader.feed({"choices": [{"delta": delta}]})
+    reader.end()
+    message = reader.message
+    assert (message.reasoning, message.content, calls_of(message)) == (None, "Sure.", F)

@@ -22,7 +22,9 @@ class Fields:
         return [draft for draft in self._drafts.values() if draft.index >= 0]
 
     def take(self, sink: "Assembly", chunks: ChunkReader) -> None:
-        self.seen, sink.heard = True, None
+        self.seen = True
+        if sink.prose is not sink.reasoning:
+            sink.heard = None  # No closer in the text can take these back.
         if reasoning := chunks.take_reasoning():
             sink.emit(sink.reasoning.keep(reasoning))
         for piece in chunks.take_calls():

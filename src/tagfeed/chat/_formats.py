@@ -152,7 +152,7 @@ _ALL = (
         calls=(
             Call("{", unmarked=True),
             Call("[", arguments="python", unmarked=True),
-            Call(("<|python_tag|>{", "<|python_tag|> {", "<|python_tag|>\n{")),
+            Call(tuple(f"<|python_tag|>{blanks}{{" for blanks in ("", " ", "\n", "\n\n", "\r\n"))),
             Call("<|python_tag|>", arguments="python", pattern=r"(?P<name>\w+)\.call"),
             Call("<|python_tag|>[", arguments="python"),
             Call("<|python_start|>", "<|python_end|>", arguments="python"),
