@@ -58,6 +58,8 @@ ANGLE = {
     "examples in reasoning": (CALLS, lambda n: "<think>" + "a\n<tool_call/>\n" * n + " " * 8 * n),
     "lone backticks": (CALLS, lambda n: numbered(lambda i: "`" * (i % 99 + 1) + " <think/> ", n)),
     "tags after a backtick": (CALLS, lambda n: "` " + "<think/>" * n),
+    "types": (CALLS, lambda n: "a <Think> " * n),
+    "spans after a closer": (CALLS, lambda n: "<think>a <think></think>" + "`</think>` " * n),
     "words in a name": (CALLS, lambda n: "<think=a " + "b " * n + "/>"),
     "heads": (MARKED, lambda n: "[CALLS]" + "<arg=" * n + "<arg=k>" + "<arg=k>" * n),
     "JSON strings": (MARKED, lambda n: '<json>"' + '\\"</json>' * n),

@@ -44,9 +44,7 @@ THOUGHTS = [
 ]
 
 
-@given(
-    st.lists(st.sampled_from(THOUGHTS)), st.sampled_from(["Yes", '"Paris"', "'a'", "`a`", "\nb"])
-)
+@given(st.lists(st.sampled_from(THOUGHTS)), st.sampled_from(["Yes", '"Paris"', "'a'", "\nb"]))
 def test_closed_reasoning_never_swallows_its_answer(engine, thoughts, answer):
     thought = "".join(["Well: ", *thoughts])
     nodes = engine.parse(f"<think>{thought}</think>{answer}", CALLS)

@@ -24,8 +24,10 @@ class Doubt:
         self.reason: Reason = "explicit"  # How the body closes, if it ends at `start`.
         self.last_closer = (-1, -1)  # The closer that was last passed over.
         self.closer = (-1, -1)  # The same, unless an earlier one was confirmed.
-        self.confirmed = False  # A tag that may follow the element came straight after it.
+        self.confirmed = False  # Its next sibling, or its parent's closer, came straight after it.
         self.prose = False  # Other text came after it.
+        self.may_double = False  # It is held only to see if it is doubled, as the opener was.
+        self.backticks = self.counted_to = 0  # Those since the closer, and how far counted.
         self.evidence = -1  # The last tag that shows the body to have ended.
         # The last element that stood on its own and was closed: its start, end and context.
         self.last_whole: tuple[int, int, Any] = (-1, -1, None)

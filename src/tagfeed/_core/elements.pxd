@@ -47,7 +47,8 @@ cdef class Elements(Nesting):
     cdef bint _is_as_registered(self, Context context) except -1
     cdef _hold(self, reason)
     cdef bint _follow_closer(self, Offset offset) except -1
-    cdef bint _is_quoted(self, doubt) except -1
+    cdef bint _is_in_later_span(self, doubt) except -1
+    cdef _note_mention(self)
     cdef _on_line_end_in_body(self)
     cdef bint _awaits_line_end(self, doubt) except -1
 

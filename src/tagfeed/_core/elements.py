@@ -121,6 +121,8 @@ class Elements(Nesting):
     def _on_own_closer(self) -> None:
         scan = self.scan
         doubt = self.doubt
+        if doubt is not None and self._is_in_later_span(doubt):
+            return
         if self._between_quotes() or self._in_other_case(self.context):
             self._pass_over_closer(False)
         elif self.mentions:
@@ -132,8 +134,21 @@ class Elements(Nesting):
             self._pass_over_closer(True)
         elif self.doubled and doubt is None:
             self._pass_over_closer(False)
+            if self.doubt is not None:
+                self.doubt.may_double = True
         else:
             self._close("explicit", self._take_tag())
+
+    def _is_in_later_span(self, doubt: Doubt) -> bool:
+        """Say whether a closer is in a code span of what may be the answer."""
+        scan = self.scan
+        if doubt.closer[0] < 0 or not self._between_quotes() or scan.char(scan.pos) != "`":
+            return False
+        if scan.char_before(doubt.closer[0]) == "`":
+            return False
+        start, doubt.counted_to = max(doubt.counted_to, doubt.closer[1]), scan.pos
+        doubt.backticks += scan.slice(start, scan.at).count("`")
+        return doubt.backticks % 2 == 1
 
     def _pass_over_closer(self, ends_example: bool) -> None:
         """Take a closer for a mention, but be ready to come back to it."""
@@ -149,6 +164,7 @@ class Elements(Nesting):
             if doubt.reason == "explicit":
                 doubt.start = scan.at
             doubt.closer, doubt.prose = doubt.last_closer, doubt.waiting > 0
+            doubt.backticks = 0
         if ends_example or not doubt.waiting:
             self.blank_to = scan.pos
         self._retarget()
@@ -166,6 +182,7 @@ class Elements(Nesting):
             return self._end_for_continuation()
         if context is self.context and self._begins_body():
             self.doubled = True
+            self._note_mention()
         elif self._stands_alone(context):
             doubt = self._hold("interrupted")
             if doubt is not None and scan.empty:
@@ -175,11 +192,14 @@ class Elements(Nesting):
         elif scan.open_quote:
             self._read_inside_broken_tag()  # The `>` that ended it may be the real closer's.
         elif context is self.context and not scan.empty and not self._between_quotes():
-            if self.mentions is None:
-                self.mentions = []
-            self.mentions.append(scan.at)
-            self._retarget()
+            self._note_mention()
         return False
+
+    def _note_mention(self) -> None:
+        if self.mentions is None:
+            self.mentions = []
+        self.mentions.append(self.scan.at)
+        self._retarget()
 
     def _stands_alone(self, context: Context) -> bool:
         """Say whether the opener just read is not part of a sentence."""
@@ -251,7 +271,7 @@ class Elements(Nesting):
                 self._end_at_doubt()
                 return None
         elif doubt.reason == "explicit" and not doubt.prose and self.blank_to == scan.at:
-            doubt.confirmed = True
+            doubt.confirmed = self.depth > 1 or self.context.opens[scan.name] is self.context
         self.blank_to = -1
         self._retarget()
         return doubt
@@ -266,7 +286,7 @@ class Elements(Nesting):
             return False
         self.blank_to = -1
         doubt.prose = not doubt.confirmed
-        if self.doubled and doubt.reason == "explicit" and not self._is_quoted(doubt):
+        if doubt.may_double and not doubt.confirmed:
             self._end_at_doubt()
             return True
         if self.depth == 1 and not doubt.waiting:  # Prose after an example: it was only that.
@@ -276,10 +296,6 @@ class Elements(Nesting):
             else:
                 doubt.back_to_closer()
         return False
-
-    def _is_quoted(self, doubt: Doubt) -> bool:
-        before = self.scan.char_before(doubt.start)
-        return before in "\"'`" and before == self.scan.char(doubt.closer[1])
 
     def _on_line_end_in_body(self) -> None:
         doubt = self.doubt

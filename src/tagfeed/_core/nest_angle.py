@@ -13,6 +13,7 @@ from .scan_angle import AngleScanner
 _CODE = Stops("`~")
 _CODE_AND_LINES = Stops("`~\n")
 _NO_ATTRS: Attrs = {}
+_LONGEST_LINE = 1000  # How far an opener's closer is looked for, where the opener may be prose.
 
 
 class AngleNesting(Markers):
@@ -31,7 +32,7 @@ class AngleNesting(Markers):
         self.scan.spaced = contexts.spaced
         self.code: CodeSpans | None = None
         self.in_span = -1  # A tag in a code span, held until the span closes or its line ends.
-        self.spans_from = 0  # Before here, the line has a backtick that never closes.
+        self.spans_from = 0  # The start of the prose, or the end of a line with a lone backtick.
         self.in_fence = -1  # A literal opener in a fence, held until the fence closes.
         self.fences = contexts.fences_hide_tags
         self.broken_until = self.rereads = 0
@@ -73,7 +74,7 @@ class AngleNesting(Markers):
                 self._on_mark()
             elif self.context.is_value:
                 self._on_marker_in_value()
-            elif not final and scan.pos == scan.stop and self._waits_for_next_char():
+            elif not final and self._waits_for_more():
                 scan.seek(scan.at)
                 break
             elif self.maybe_open is not None:
@@ -116,7 +117,7 @@ class AngleNesting(Markers):
     def _release_decided(self) -> None:
         """Send on the input that is text, whatever follows."""
         scan = self.scan
-        if self.in_span >= 0 and self.code is not None and self.code.span_closed_before(scan.pos):
+        if self.in_span >= 0 and self.code is not None and self.code.span_closed_before(scan.stop):
             self.in_span = -1
         if self.doubt is not None:
             self.release(self.doubt.start)
@@ -165,7 +166,8 @@ class AngleNesting(Markers):
         if self.code.span_closed_before(scan.at if scan.mark == "`" else scan.pos):
             self.in_span = -1
         if scan.mark != "\n":
-            self.code.mark(scan.mark, scan.at, scan.nonblank_before(scan.at) == "\n")
+            starts_line = scan.at == self.spans_from or scan.nonblank_before(scan.at) == "\n"
+            self.code.mark(scan.mark, scan.at, starts_line)
         elif not self._reads_unclosed_span(scan.at):
             self.code.line_end(scan.nonblank_before(scan.at))
             if not self.code.fence:
@@ -201,10 +203,18 @@ class AngleNesting(Markers):
         self._retarget()
         return True
 
-    def _waits_for_next_char(self) -> bool:
+    def _waits_for_more(self) -> bool:
+        """Say whether what the tag just read means depends on input that is still to come."""
+        scan = self.scan
         if self.maybe_open is not None:
-            return self._after_quote()
-        return self.context.raw and self._needs_next_char()
+            return scan.pos == scan.stop and self._after_quote()
+        if self.context.raw:
+            return scan.pos == scan.stop and self._needs_next_char()
+        context = None if scan.closing else self.context.opens[scan.name]
+        if context is None or not self._may_be_a_type(context):
+            return False
+        rest = self._rest_of_line()
+        return len(rest) == scan.stop - scan.pos < _LONGEST_LINE and not self._closes_in(rest)
 
     def _on_tag_before_any_opener(self) -> None:
         scan = self.scan
@@ -254,9 +264,26 @@ class AngleNesting(Markers):
             return False
         if context.needs_attrs:
             return True
-        # After a word, a name in another letter case is a type: List<Think>.
-        before = scan.char_before(scan.at)
-        return before <= "z" and before.isalnum() and self._in_other_case(context)
+        if not self._may_be_a_type(context):
+            return False
+        rest, before = self._rest_of_line(), scan.char_before(scan.at)
+        stands_apart = not rest.strip() and not (before.isascii() and before.isalnum())
+        return not (stands_apart or self._closes_in(rest))
+
+    def _may_be_a_type(self, context: Context) -> bool:
+        """Say whether an opener is like `List<Think>`: bare, in mid-line, and in another case."""
+        scan = self.scan
+        if len(scan.attrs) > 0 or len(scan.content) > 0 or scan.empty or self.depth:
+            return False
+        return self._in_other_case(context) and scan.nonblank_before(scan.at) not in "\n>"
+
+    def _rest_of_line(self) -> str:
+        scan = self.scan
+        return scan.slice(scan.pos, min(scan.stop, scan.pos + _LONGEST_LINE)).partition("\n")[0]
+
+    def _closes_in(self, text: str) -> bool:
+        scan = self.scan
+        return "</" + scan.slice(scan.at + 1, scan.pos).lower() in text.lower()
 
     def _on_opener(self, context: Context) -> None:
         scan = self.scan
@@ -309,6 +336,7 @@ class AngleNesting(Markers):
             lines = self.mentions or (doubt is not None and self._awaits_line_end(doubt))
             scan.stops = context.stops_and_lines if lines else context.stops
         elif code is None:
+            self.spans_from = max(self.spans_from, scan.start)  # Prose begins after an element.
             scan.stops = context.stops
         elif code.fenced() and self.contexts.all_literal and self.in_fence < 0:
             scan.stops = context.stops_and_lines
