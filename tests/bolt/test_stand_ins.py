@@ -110,6 +110,7 @@ def test_other_shapes_of_stand_in(path, old, new):
         ("a.js", "// ...\n" + JS, "// ...\n" + TOP + DROP),
         ("a.py", PY, PY.replace(PY_BODY, "\n    raise NotImplementedError")),
         ("a.md", MD, MD.replace(MD_BODY, "See the web site.")),
+        ("a.py", PY, PY.replace(PY_BODY, "\n    # Always empty now\n    return {}")),
         ("a.md", MD, "# Notes\n"),
         ("a.txt", "one\ntwo\nthree\n", "some new text\n"),
         ("a.html", HTML, HTML.replace(ITEMS, "\n<li>Loading...</li>\n")),

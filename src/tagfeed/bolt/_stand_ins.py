@@ -78,6 +78,10 @@ class _Gap:
             return False
         if len(self._old) <= self._code and self._traceless < 2:
             return False
+        heads_new_code = row + 1 in self._news and has_words(self._rewrite.line(row + 1))
+        is_rewritten = self._code == 1 and len(self._old) <= 2
+        if note.form == "comment" and heads_new_code and is_rewritten and not note.is_marked:
+            return False
         is_alone = is_new and not self._code and self._starts_an_old_line(note.before)
         lost_code = self._traceless > 0 and not self._only_comments
         if is_alone and lost_code and (note.has_ellipsis or self._is_hollow(row, note)):
