@@ -40,6 +40,8 @@ def extensions() -> list[Extension]:
     from Cython.Build import cythonize
 
     gc.set_threshold(200_000)  # Cython otherwise spends a third of its time in the collector.
+    if sys.platform == "linux":  # A worker that is not forked would run this script again.
+        multiprocessing.set_start_method("fork", force=True)
     modules = [Extension(SHARED, [])]
     for declarations in Path("src").rglob("*.pxd"):
         # Cython overlooks some cimports, so a changed .pxd outdates all the C.
@@ -57,8 +59,7 @@ def extensions() -> list[Extension]:
         include_path=["src"],
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED,
-        # A worker that is not forked would run this script again.
-        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         quiet=True,
     )
 
