@@ -1,6 +1,7 @@
 """One reply across token limits, and its short form for the history."""
 
 import asyncio
+import re
 
 import pytest
 from support import action, artifact, pieces
@@ -67,6 +68,12 @@ STYLES = {
         lambda cut: REPLY[line_start(len(REPLY[: line_start(cut)].rstrip())) :],
         0.85,
     ),
+    "from the cut word": (lambda cut: REPLY[re.search(r"\S*\Z", REPLY[:cut]).start() :], 0.4),
+    "from the cut line, after a break": (
+        lambda cut: "\n" * bool(REPLY[line_start(cut) : cut].strip()) + REPLY[line_start(cut) :],
+        0.7,
+    ),
+    "after talk": (lambda cut: "Continuing from there:\n\n" + REPLY[cut:], 0),
     "after thinking": (lambda cut: "<think>Where was I?</think>\n\n" + REPLY[cut:], 0.95),
     "from the action's tag": (lambda cut: REPLY[action_start(cut) :], 0.9),
     "from the artifact's tag": (
@@ -132,6 +139,14 @@ def test_only_a_limit_is_gone_on_from(reason):
 def test_talk_in_the_middle_of_code_is_refused(talk):
     cut = REPLY.index("return")
     assert read(model(REPLY[:cut], talk + REPLY[cut:])) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_whole"), [("Here is the rest:\n\n", False), ("Run it so:\n\n", True)]
+)
+def test_a_sentence_in_prose_is_talk_only_if_it_speaks_of_going_on(rest, is_whole):
+    start, end = artifact(action("\n# A\n|B\n", path="a.md")).split("|")
+    assert read(model(start, rest + end)) == ([f"# A\n{rest}B\n"] * is_whole, is_whole)
 
 
 def test_a_long_repeat_is_dropped():

@@ -54,6 +54,10 @@ class Endings:
         self._whole_opener = _compile(rf"<\s*+{action}{_ATTRIBUTES}>")
         self._closer = _compile(rf"<\\?/\s*+(?:{action}|{artifact})")
         self._tag = _compile(rf"</?(?:{action}|{artifact})")
+        self._sound_tag = _compile(
+            rf"""</?(?:{action}|{artifact}|{"|".join(REASONING)})"""
+            r"""(?:\s++[\w-]++=(?:"[^"\n]*+"|'[^'\n]*+'))*+\s*+/?>"""
+        )
         self._broken = _compile(rf"(?<![\w:-])(?:{broken})")
         self._broken_line = _compile(rf"(?m)^[ \t]*+(?:{broken})")
         self._escaped_closer = _compile(rf"(?:&(?:amp;)?lt;|\\u003c)\\?/{action}")
@@ -94,6 +98,9 @@ class Endings:
 
     def holds_tag(self, text: str) -> bool:
         return self._tag.search(text) is not None
+
+    def starts_with_tag(self, *texts: str) -> bool:
+        return any(map(self._sound_tag.match, texts))
 
     def next_openers(self, text: str) -> re.Match[str] | None:
         """Find an artifact's opener, an action's, or the one and then the other."""

@@ -17,6 +17,8 @@ _REASONING = re.compile(rf"\s*+<({'|'.join(REASONING)})>", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]\w")
 # A fence, or a sentence and then a gap: the model is talking, where it should be writing code.
 _TALK = re.compile(r"\s*+(?:```|[A-Z][a-z']*+[,!]? [^\n;={}]*[:.!…]\n(?:\n|```))")
+# In prose and comments any sentence may be meant, so there it must speak of going on.
+_GOING_ON = re.compile(r"(?i)continu|resum|left off|\bthe rest\b|```(?:md|markdown)\n")
 
 
 class Joint:
@@ -60,7 +62,22 @@ class Joint:
             new, reopens = self._from_action(new)
             if reopens:
                 return new
-        return self._without_repeat(new)
+        rest = self._without_repeat(new)
+        return None if rest is None or self._breaks_a_tag(rest) else rest
+
+    def _breaks_a_tag(self, rest: str) -> bool:
+        """Say whether the cut came inside a tag, which is neither finished nor begun again."""
+        _, angle, tag = self.so_far[-_HELD:].rpartition("<")
+        if self.artifact not in self.open or not angle or ">" in tag:
+            return False
+        start = rest[:_HELD]
+        if self.action in self.open:
+            closer = f"/{self.action}>"
+            if not closer.startswith(tag) or (tag + start).startswith(closer):
+                return False
+            # A shorter start may be the file's own, as that of </body> is.
+            return len(tag) > len("/bo") or start.lstrip().startswith("<" + closer)
+        return not self.endings.starts_with_tag(angle + tag + start, start.lstrip())
 
     def _without_reasoning(self, new: str) -> str | None:
         """Drop the reasoning that begins a round. Return None while it has not ended."""
@@ -103,7 +120,8 @@ class Joint:
             if size >= _TELLING:
                 return None if "\n" in new[:size] or _is_pattern(before, repeat) else new[size:]
             restarts_word = _WORD.match(repeat) and not before[-1:].isalnum()
-            return None if restarts_word else new
+            word = line.rpartition(" ")[2]
+            return None if restarts_word or (word and new.startswith(word)) else new
         # One whole line, a bracket or a pattern may really come twice.
         is_indented = size == len(line) > len(repeat)
         is_telling = lines > 1 or (line.strip() and (is_indented or _WORD.search(repeat)))
@@ -111,15 +129,22 @@ class Joint:
 
     def _after_blanks(self, line: str, new: str) -> str | None:
         """Judge a continuation whose start repeats nothing, or only blanks."""
-        is_code = self.kind in ("code", "python", "script")
-        if is_code and _TALK.match(new) and not re.search(r"//|[#*\"'`]", line):
+        if (talk := _TALK.match(new)) and self._is_out_of_place(talk[0], line, new):
             return None
         if line and not line.strip() and new.startswith(line):
             return self._indented(line, new)
         cut, first = line.strip(), new.lstrip().partition("\n")[0]
         if _WORD.search(cut) and first.startswith(cut):  # The cut line again, after a break.
             return None if looks_whole(cut, self.kind) else new.lstrip()[len(line.lstrip()) :]
-        return new
+        return None if cut and new.lstrip("\r\n").startswith(line) else new
+
+    def _is_out_of_place(self, talk: str, line: str, new: str) -> bool:
+        """Say whether a fence or a sentence cannot be the file's own."""
+        if new.startswith("```") and line.strip(" \t`"):
+            return True
+        if self.kind in ("markdown", "text") or re.search(r"//|[#*`]|\"\"\"|'''", line):
+            return _GOING_ON.search(new, 0, len(talk) + len("markdown\n")) is not None
+        return True
 
     def _indented(self, blanks: str, new: str) -> str | None:
         """The cut came in a line's indentation. Was that written again, or only the rest?"""

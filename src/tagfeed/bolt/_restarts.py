@@ -46,6 +46,8 @@ class Bodies:
         cut_line = "".join(self._cut_line) if self._cut_size <= len(fresh) else ""
         if on_new_line and fresh.startswith(("\n", "\r"), len(cut_line)):
             return False  # The line was whole, and the file may have it twice.
+        if not on_new_line and len(set(cut_line)) == 1 and not cut_line.isalnum():
+            return False  # It may go on with more of the same mark.
         return bool(cut_line.strip(_BLANKS)) and fresh.startswith(cut_line)
 
     def _restart(self, body: str) -> None:
