@@ -13,7 +13,7 @@ from tagfeed import bolt
         (artifact(action("x", "deploy")), [(2, 1, "unknown-type")]),
         (artifact(action("x", path="../a")), [(2, 1, "bad-path")]),
         (artifact(action("a\n// ... existing code ...")), [(2, 1, "placeholder")]),
-        (artifact(action("...")), [(2, 1, "incomplete")]),
+        (artifact(action("...")), [(2, 1, "placeholder")]),
         (artifact(action("<<<<<<< SEARCH\na\n=======\nb")), [(2, 1, "bad-edit")]),
         (artifact('<boltAction type="delete" filePath="a"/>'), []),
         (artifact('<boltAction type="delete" filePath="~/a"/>'), [(2, 1, "bad-path")]),

@@ -1,7 +1,7 @@
 """A body that may be only part of a file replaces none."""
 
 import pytest
-from support import artifact
+from support import action, artifact
 
 from tagfeed import bolt
 
@@ -27,6 +27,11 @@ def test_a_body_that_is_said_to_be_placed_or_encoded_is_refused(attributes):
 @pytest.mark.parametrize("attributes", ['encoding="utf-8"', 'mode="overwrite"', 'append="false"'])
 def test_other_attributes_change_nothing(attributes):
     assert written(attributes, "a: 1</boltAction>") == (True, [])
+
+
+def test_a_line_copied_from_the_compacted_history_is_no_file():
+    lines = bolt.compact(artifact(action("a", path="a.yml"))).splitlines()
+    assert [written("", f"{line}</boltAction>")[0] for line in lines] == [False, False]
 
 
 def test_content_in_an_attribute_makes_no_empty_file():

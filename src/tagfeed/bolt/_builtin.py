@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tagfeed.bolt._changes import Read, changes, check_base
 from tagfeed.bolt._model import Action, ActionError, SkipError
-from tagfeed.bolt._parts import check_attributes, check_end
+from tagfeed.bolt._parts import check_body, check_end
 from tagfeed.bolt._paths import normal_path
 from tagfeed.bolt._secrets import check_move
 from tagfeed.bolt._servers import ends_in_cd
@@ -28,7 +28,7 @@ def _file(action: Action, job: Job) -> None:
             check_end(action, read(action.path or ""))
         return changes(action, read)
 
-    check_attributes(action)
+    check_body(action)
     job.change(plan)
 
 

@@ -12,7 +12,7 @@ from tagfeed._registry import Selection
 from tagfeed.bolt import _reader as reader
 from tagfeed.bolt._edits import is_edit, read_edit
 from tagfeed.bolt._model import Action, ActionError, Artifact
-from tagfeed.bolt._parts import check_attributes
+from tagfeed.bolt._parts import check_body
 from tagfeed.bolt._paths import normal_path, shown_path
 from tagfeed.bolt._stand_ins import stand_ins
 from tagfeed.bolt._steps import ActionEnd, ArtifactStart
@@ -87,6 +87,8 @@ def _action_faults(action: Action, known: Mapping[str, ActionType]) -> Iterator[
     yield from _path_faults(action.path, action.attr("to") if action.type == "rename" else None)
     if action.complete:
         yield from _body_faults(action)
+    elif "\n" not in (line := action.content.strip()) and stand_ins(line, action.path):
+        yield "placeholder", f"{line!r} stands in for the whole file"
     else:
         yield "incomplete", f"the action is incomplete: {action.reason}"
     for repair in action.repairs:
@@ -114,7 +116,7 @@ def _body_faults(action: Action) -> Iterator[tuple[str, str]]:
             yield from _path_faults(*sorted(filter(None, named)))
     elif action.type == "file":
         try:
-            check_attributes(action)
+            check_body(action)
         except ActionError as refusal:
             yield "bad-edit", str(refusal)
         for line in stand_ins(action.content, action.path):

@@ -11,6 +11,9 @@ from tagfeed.bolt._reader import steps
 from tagfeed.bolt._steps import ActionEnd, ArtifactStart, Prose
 
 _LONGEST = 200
+_RECORD = re.compile(
+    r"\[The app has replaced the artifact |(?:- )?sent (?:the whole of|an edit to) "
+)
 _TAG_OR_BREAK = re.compile(r"<\s*+/?\s*+\w[\w:.-]*+(?:\s++[\w-]++=|>)|[\r\n]")
 
 
@@ -31,6 +34,11 @@ def compact(reply: str, *, dialect: Dialect = BOLT) -> str:
             case ActionEnd(action):
                 parts.append(f"\n- {_record(action)}")
     return "".join(parts)
+
+
+def is_record(text: str) -> bool:
+    """Say whether a text begins as `compact` words things, and so is a copy of the history."""
+    return _RECORD.match(text) is not None
 
 
 def _record(action: Action) -> str:

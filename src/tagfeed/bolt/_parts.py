@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from tagfeed.bolt._compact import is_record
 from tagfeed.bolt._encodings import decoded
 from tagfeed.bolt._model import Action, ActionError
 
@@ -15,8 +16,10 @@ _VERBS = ("append", "prepend", "insert", "merge", "delete", "base64")
 _WORD = re.compile(r"\w")
 
 
-def check_attributes(action: Action) -> None:
-    """Refuse a body that is said to be placed or encoded in a way that would be ignored."""
+def check_body(action: Action) -> None:
+    """Refuse a copy of the history's record, and a body that is said to be placed or encoded."""
+    if is_record(action.content):
+        raise ActionError("refused: the body is a note from the history; send the whole file")
     for name, given in action.attrs.items():
         key, value = name.lower(), str(given).lower()
         is_verb = key in ("mode", "operation", "action", "encoding") and value in _VERBS
