@@ -77,6 +77,8 @@ class Joint:
                 return False
             # A shorter start may be the file's own, as that of </body> is.
             return len(tag) > len("/bo") or start.lstrip().startswith("<" + closer)
+        if (word := tag.rpartition(" ")[2]) and start.startswith(word):
+            return True
         return not self.endings.starts_with_tag(angle + tag + start, start.lstrip())
 
     def _without_reasoning(self, new: str) -> str | None:
