@@ -55,7 +55,6 @@ class Parser(Stream):
         """Forget the stream, and make ready for a new one."""
         self._check_begun()
         self._enter()
-        dialect, inside = self._dialect, self._inside
-        max_buffer, max_depth = self._max_buffer, self._max_depth
+        dialect, (inside, max_buffer, max_depth) = self._dialect, self._options
         self._leave()
         self._begin(dialect, None, inside, max_buffer, max_depth)

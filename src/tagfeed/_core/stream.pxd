@@ -1,7 +1,7 @@
 cimport cython
 
 from . cimport make
-from .buffer cimport Buffer, Exclusive, Lexicon, Offset, Stops
+from .buffer cimport Buffer, Exclusive, Lexicon, Stops
 from .nest_angle cimport AngleNesting
 from .nest_bracket cimport BracketNesting
 from .nesting cimport Nesting, Tables
@@ -10,14 +10,13 @@ from .sink cimport Sink
 from .vocabulary cimport Vocabulary
 
 cdef Nesting _OVER
-cdef object AngleDialect, BracketDialect, MAX_BUFFER, MAX_DEPTH
+cdef object AngleDialect, BracketDialect, MAX_BUFFER, MAX_DEPTH, _USUAL
 
 
 cdef class Stream(Exclusive):
     cdef Nesting _nesting
     cdef Buffer _buffer
-    cdef object _dialect, _inside, _max_buffer, _max_depth, _failure
-    cdef Offset _position
+    cdef object _dialect, _options, _failure
     cdef bint _ended, _ready, _makes_events
 
     cdef _begin(self, dialect, Sink sink, inside, max_buffer, max_depth)
@@ -26,6 +25,7 @@ cdef class Stream(Exclusive):
     cdef list _push(self, chunk)
     cdef list _finish(self, cut)
     cdef list _notice(self, code, message)
+    cdef Py_ssize_t _size(self) except -1
     cdef _pending(self)
     cdef inline list _read(self, str text)
     cdef inline str _text_of(self, chunk)

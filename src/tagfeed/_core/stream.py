@@ -20,6 +20,8 @@ from .vocabulary import Vocabulary
 
 CUT = "it stopped before its end"  # The cause, where a caller gives none.
 
+_USUAL: tuple[str | None, int, int] = (None, MAX_BUFFER, MAX_DEPTH)
+
 # Stands in for the nesting of a stream that has ended. Its buffer lets no chunk through.
 _OVER = Nesting()
 _OVER.buffer = Buffer()
@@ -95,8 +97,8 @@ class Stream(Exclusive):
     """Takes chunks, and returns what its sink has made of them, or None for nothing."""
 
     __slots__ = (
-        "_buffer", "_dialect", "_ended", "_failure", "_inside", "_makes_events", "_max_buffer",
-        "_max_depth", "_nesting", "_position", "_ready",
+        "_buffer", "_dialect", "_ended", "_failure", "_makes_events", "_nesting", "_options",
+        "_ready",
     )  # fmt: skip
 
     def _begin(
@@ -110,11 +112,11 @@ class Stream(Exclusive):
         nesting = start(dialect, sink, inside, max_buffer, max_depth)
         self._enter()
         self._dialect = dialect
-        self._inside, self._max_buffer, self._max_depth = inside, max_buffer, max_depth
+        is_usual = inside is None and max_buffer is MAX_BUFFER and max_depth is MAX_DEPTH
+        self._options = _USUAL if is_usual else (inside, max_buffer, max_depth)
         self._nesting = nesting
         self._buffer = nesting.buffer
         self._makes_events = sink is None
-        self._position = 0  # For a stream with a sink: how many characters have come.
         self._ended = False
         self._ready = True  # It has neither ended nor failed, and no character is cut.
         self._failure: tuple[str, str] | None = None  # A message, and the limit if it was one.
@@ -164,6 +166,13 @@ class Stream(Exclusive):
         finally:
             self._leave()
 
+    def _size(self) -> int:
+        """Return how many characters have come."""
+        self._enter()
+        size = self._buffer.end
+        self._leave()
+        return size
+
     def _pending(self) -> Leaf | None:
         self._enter()
         try:
@@ -182,7 +191,6 @@ class Stream(Exclusive):
         except BaseException as error:
             self._fail(error)
             raise
-        self._position = buffer.end
         return sink.take()
 
     def _text_of(self, chunk: Any) -> str:

@@ -57,9 +57,10 @@ class Message(Stream):
         self.latest: dict[str, Any] = {}
 
     def new_part(self, text: str) -> str:
-        if len(text) < self._position:
+        size = self._size()
+        if len(text) < size:
             raise _shorter(self.id)
-        return text[self._position :]
+        return text[size:]
 
     def finish(self, cut: bool) -> list[Any]:
         return self._finish(CUT if cut else None) or []
