@@ -16,6 +16,7 @@ from tagfeed import TOKUI, tokui
         ("[table][thead cols:A,B]\n[tr [tag a],1,200][/table][tr a]", ["2:1 cell-count"]),
         ("[table][thead cols:A,B][tr a=c2][tr a=r2,$1,200][tr b][/table]", []),
         ("[chart l:A,B d:1,2|3]", ["1:1 value-count"]),
+        ("[page\xa03] [card\xa0tt:A]", ["1:10 no-break-space"]),
         ("[chart d:1,,many]", ["1:1 not-a-number"]),
     ],
 )

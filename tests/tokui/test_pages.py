@@ -192,9 +192,15 @@ ELSEWHERE = [
 
 
 @pytest.fixture(scope="module")
-def unguarded(browser):
+def scripted(browser):
+    """A visitor with JavaScript, on a phone."""
+    return Visit(browser, viewport={"width": 375, "height": 700})
+
+
+@pytest.fixture(scope="module")
+def unguarded(scripted):
     """A page with no policy, so that the renderer alone is on trial. It gives the hosts reached."""
-    visit = Visit(browser)
+    visit = scripted
 
     def reached(html):
         page = visit.open(html.replace('loading="lazy"', "").replace('preload="none"', ""))
@@ -224,13 +230,11 @@ def test_a_blocked_image_is_a_link(visit, text):
 
 
 @pytest.mark.parametrize("hosts", [None, [], ["cdn.test"], ["*"]])
-def test_a_pages_own_hosts_are_a_second_fence(browser, hosts):
-    visit = Visit(browser)
-    page = visit.open("".join(tokui.page("", hosts=hosts)))
+def test_a_pages_own_hosts_are_a_second_fence(scripted, hosts):
+    page = scripted.open("".join(tokui.page("", hosts=hosts)))
     page.evaluate("""new Promise(done => Object.assign(
         new Image(), {onerror: done, onload: done, src: "http://cdn.test:81/a"}))""")
-    assert len(visit.requests) == (hosts != [])
-    page.close()
+    assert len(scripted.requests) == (hosts != [])
 
 
 @pytest.mark.parametrize(
@@ -266,11 +270,10 @@ def test_script_in_model_text_does_not_run(unguarded):
     assert f"<script>{script}</script>" in unguarded.page.inner_text("body")
 
 
-def test_a_narrow_page_does_not_scroll_sideways_or_break_a_figure(browser):
+def test_a_narrow_page_does_not_scroll_sideways_or_break_a_figure(scripted):
     text = "".join(path.read_text("utf-8") for path in (ROOT / "examples").glob("*.tokui"))
     text += "[row]" + '[stat pre:$ v:"1,234,567,890.12" trend:up]' * 4 + "[/row]"
-    page = Visit(browser, viewport={"width": 375, "height": 700}).show(text)
+    page = scripted.show(text)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     fits = "each => each.scrollWidth <= each.clientWidth"
     assert page.eval_on_selector_all(".tf-value", f"all => all.every({fits})")
-    page.close()

@@ -35,7 +35,7 @@ def streamed(text, size):
         ("[h2 v:center a<b]", '<h2 class="tf-h tf-center">a&lt;b</h2>'),
         ("[p][code]x[/code][/p]", "<code>x</code>"),
         ('[a u:"https://e.com/?a&b" Go]', 'href="https://e.com/?a&amp;b"'),
-        ("[img s:a.png alt:Cat w:9]", 'width="9" src="a.png" alt="Cat"'),
+        ("[img s:a.png alt:Cat w:9]", 'src="a.png" alt="Cat" width="9"'),
         ("[ol][i a][/ol]", '<ol class="tf-list"><li class="tf-item">a</li></ol>'),
         ("[col span:99]", "--span:12"),
         (
@@ -47,7 +47,10 @@ def streamed(text, size):
         ("[pwd n:p req]", '<input type="password" name="p" required'),
         ("[textarea]a<b[/textarea]", ">\na&lt;b</textarea>"),
         ("[progress v:250]", 'value="100"'),
-        ("[steps v:2][step tt:a][step tt:b]", 'aria-current="step"><span class="tf-number">2'),
+        (
+            "[steps v:2][step tt:a][step tt:b]",
+            '"step" class="tf-step tf-now"><span class="tf-number">2',
+        ),
         ("[code]\r\n  a\n[/code]", "<code>  a\n</code>"),
         ("[diff]+a[/diff]", '<span class="tf-line tf-success">+a'),
         ("[md]**a** <i>[/md]", "<strong>a</strong> &lt;i&gt;"),
@@ -191,6 +194,13 @@ def test_users_register_components():
         assert "[mine n:Name]" in tokui.system_prompt()
     finally:
         del REGISTERED["mine"]
+
+
+def test_your_own_component_may_take_the_name_of_a_later_one():
+    dialect = TOKUI.extend(containers=["kpi"], leaves=["page"])
+    assert [len(node.children) for node in parse("[kpi]a[/kpi][page 3]b", dialect)[:2]] == [1, 0]
+    with pytest.raises(ValueError, match="already"):
+        dialect.extend(leaves=["kpi"])
 
 
 @pytest.mark.parametrize("whole", [False, True])

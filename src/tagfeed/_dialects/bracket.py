@@ -42,6 +42,7 @@ class Component:
     worded: bool = False  # It shows its content.
     wraps: bool = False  # Though a leaf, it may have its words between itself and a closer.
     everyday: bool = False  # Before a word that is no attribute, its name is prose: [page 3].
+    yields: bool = False  # `extend` may give its name to a component of your own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,8 @@ class BracketDialect(Dialect):
         added += [Component(name, True, raw=True) for name in check_names(raw, NAME)]
         known = {each.name: each for each in self.components}
         for each in added:
-            if each.name in known or any(each.name == alias.name for alias in self.aliases):
+            is_taken = each.name in known and not known[each.name].yields
+            if is_taken or any(each.name == alias.name for alias in self.aliases):
                 raise ValueError(f"the dialect already has a component named {each.name!r}")
             known[each.name] = each
         for name, words in (variants or {}).items():

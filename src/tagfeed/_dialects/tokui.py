@@ -7,7 +7,11 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_CONTAINERS = _words("""
+_LATER_CONTAINERS = _words(
+    "fit-screen page page-content page-header page-sidebar page-tab page-tabs panel"
+)
+_LATER_LEAVES = _words("flip-num kpi rank-list screen-header scrollboard")
+_CONTAINERS = _LATER_CONTAINERS | _words("""
     accordion affix anchor artifact artifact-code artifact-preview attachments badge-box btngroup
     bubble callout canvas canvas-content card carousel cascader cell chart chat-input checkbox
     code col collapse command command-group conversations desc dialog diff drawer dropdown
@@ -17,9 +21,8 @@ _CONTAINERS = _words("""
     select sidebar sidebar-content sidebar-footer steps suggestions tab table tabs tbody terminal
     test-result textarea thead think think-chain think-step timeline tn toggle-group tool-call
     toolbar tour transfer tree watermark welcome welcome-feature
-    fit-screen page page-content page-header page-sidebar page-tab page-tabs panel
 """)
-_LEAVES = _words("""
+_LEAVES = _LATER_LEAVES | _words("""
     a agent attach audio avatar b backtop badge barcode breadcrumb btn calendar carousel-item case
     color-picker command-item commit conv copy countdown datepicker datetimepicker dd-item del
     desc-item dot dv editable em empty feature file flow ft-file h1 h2 h3 h4 h5 h6 hr hrow img
@@ -27,7 +30,6 @@ _LEAVES = _words("""
     popconfirm progress pt pwd qrcode rate result shimmer skeleton slider source spin stat step
     strong sub suggestion sup switch tag task tcol test-case thumb ti timepicker toast toggle
     tooltip tour-step tr typing upd upload video
-    flip-num kpi rank-list screen-header scrollboard
 """)
 _RAW = _words("code md diff terminal sandbox artifact-code katex mermaid")
 _RAW_WITHOUT_ESCAPES = _words("md katex")
@@ -195,6 +197,7 @@ def _component(name: str) -> Component:
         worded=name in _WORDED or name in _PROSE or name in _RAW,
         wraps=name in _WRAPPING,
         everyday=name in ("page", "panel"),
+        yields=name in _LATER_CONTAINERS | _LATER_LEAVES,
     )
 
 

@@ -22,7 +22,7 @@ _QUOTED = re.compile(r'\s*+"([^"]*+)"((?:=[cr0-9]++)?+(?:/[a-z]++)*+)\s*+')
 _NO_SUFFIX = re.compile(r"(?<![A-Za-z])(?:[kmnµμ]?(?:g|m|mol|Eq|U|IU))/l\Z|^\s*+/\w++/|://\S*+\Z")
 _COLUMN_TYPE = re.compile(r"(?<=.):(?:number|string|text|date)\Z")  # A header does not show it.
 _COMPONENT = re.compile(r"\[[A-Za-z]|btn:|tag:|progress\s(?:\S*+\s)*?v:")
-_UNSAFE = re.compile(r"[^-.0-9A-Za-z\x80-\U0010ffff]|[\s\ufeff]")
+_UNSAFE = re.compile(r"(?![-.0-9A-Za-z])[\x00-\x7f]|[\s\ufeff]")
 
 
 class Cell(NamedTuple):

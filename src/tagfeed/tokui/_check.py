@@ -14,6 +14,7 @@ from tagfeed.tokui._charts.data import items
 from tagfeed.tokui._charts.figures import figure
 
 _PIECE = re.compile(r"\[[^\[]*+|[^\[]++")
+_NO_BREAK = re.compile(r"\[([\w-]++)[\xa0\u202f](?=[a-z]++:)")
 _SERIES_KINDS = ("area", "bar", "donut", "funnel", "line", "pie", "radar", "rose", "waterfall")
 _TARGETS = {"upd": ("id",), "del": ("id",), "ins": ("after", "before", "into")}
 
@@ -41,6 +42,10 @@ def check(
         elif isinstance(event, Open | Leaf) and (faults := list(checker.faults(event))):
             start = max(start, text.rfind("[" + event.tag, start, end))
             notices += [Notice(code, message, start) for code, message in faults]
+    for found in _NO_BREAK.finditer(text):
+        if found[1] in checker.known:
+            message = f"a no-break space after [{found[1]} makes this tag text: use a plain one"
+            notices.append(Notice("no-break-space", message, found.start()))
     return locate(text, notices)
 
 

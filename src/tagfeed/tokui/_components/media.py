@@ -13,11 +13,11 @@ def blocked(url: str, label: str) -> str:
     return link(escape(url), label or escape(url), "tf-a tf-blocked")
 
 
-def picture(hosts: Hosts, url: str, alt: str, attributes: str = "") -> str:
+def picture(hosts: Hosts, url: str, alt: str, css: str = "", size: str = "") -> str:
     if not url or not hosts.allows(url):
         return blocked(url, alt)
     rest = 'loading="lazy" referrerpolicy="no-referrer"'
-    return f'<img{attributes} src="{escape(url)}" alt="{alt}" {rest}>'
+    return f'<img{css} src="{escape(url)}" alt="{alt}"{size} {rest}>'
 
 
 def _url(e: Element) -> str:
@@ -32,8 +32,8 @@ def _size(e: Element) -> str:
 @component("img", usage='[img s:"https://example.com/a.png" alt:"What it shows" w:240]')
 def image(e: Element) -> Html:
     alt = " ".join(dict.fromkeys(filter(None, [e.get("alt"), e.get("tt"), e.text])))
-    attributes = f' class="{e.classes("img")}"{_size(e)}'
-    return picture(e._document.settings.hosts, _url(e), alt, attributes)
+    css = f' class="{e.classes("img")}"'
+    return picture(e._document.settings.hosts, _url(e), alt, css, _size(e))
 
 
 @component("imgs", "preview-group", "carousel")
@@ -54,8 +54,8 @@ def slide(e: Element) -> Html:
 def avatar(e: Element) -> Html:
     if _url(e) in ("", "sm", "md", "lg", "xl"):
         return f'<span class="tf-tag tf-pill">{e.text}</span>'
-    attributes = ' class="tf-img tf-avatar" width="40" height="40"'
-    return picture(e._document.settings.hosts, _url(e), e.text, attributes)
+    css, size = ' class="tf-img tf-avatar"', ' width="40" height="40"'
+    return picture(e._document.settings.hosts, _url(e), e.text, css, size)
 
 
 @component("video", "audio")

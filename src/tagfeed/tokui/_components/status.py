@@ -162,10 +162,12 @@ def step(e: Element) -> Html:
         number, current = steps.state.count, steps.state.current
     else:
         number, current = 0, -1
-    state = " tf-done" if number < current else ' tf-now" aria-current="step' * (number == current)
+    state = " tf-done" if number < current else " tf-now" * (number == current)
+    now = ' aria-current="step"' * (number == current)
     note = " ".join(filter(None, [e.get("desc"), e.text]))
     return (
-        f'<div class="{e.classes("step")}{state}"><span class="tf-number">{number or "•"}</span>'
+        f'<div{now} class="{e.classes("step")}{state}">'
+        f'<span class="tf-number">{number or "•"}</span>'
         f'<div>{e.part("tt", "div", "title")}{status(e)}<div class="tf-note">{note}',
         "</div></div></div>",
     )
