@@ -213,5 +213,5 @@ TOKUI = BracketDialect(
     leaf_rules=(_TX, _COLS),
     attributes=_KEYS | _TEXT_KEYS | _PROSE_KEYS | _ATTRIBUTES | _BOOLEANS,
     prose_keys=_PROSE_KEYS,
-    text_keys=_TEXT_KEYS,
+    text_keys=_TEXT_KEYS | _words("content description message placeholder subtitle"),
 )

@@ -13,6 +13,7 @@ SHORT = {
     "description": "desc",
     "subtitle": "desc",
     "value": "v",
+    "change": "trend",
     "type": "t",
     "data": "d",
     "values": "d",
@@ -22,14 +23,16 @@ SHORT = {
     "href": "u",
 }
 _KNOWN = frozenset(each.name for each in TOKUI.components)
-_KEYS = TOKUI.attributes.union(SHORT)
+PROSE = frozenset(each.name for each in TOKUI.components if each.prose and not each.row)
+_IN_PROSE = TOKUI.prose_keys | {"title", "label", "text"}  # Any other key is a word there.
 
 
 def with_short_names(tag: str, attrs: Attrs) -> Attrs:
     """Add the short keys for one of TokUI's components. The long ones stay, for your own code."""
     if tag not in _KNOWN:
         return attrs
-    added = {SHORT[key]: value for key, value in attrs.items() if key in SHORT}
+    keys = [key for key in attrs if key in SHORT and (tag not in PROSE or key in _IN_PROSE)]
+    added = {SHORT[key]: attrs[key] for key in keys}
     if tag in ("input", "pwd"):  # Their `v` is a variant.
         added.pop("v", None)
     return added | attrs
@@ -37,12 +40,12 @@ def with_short_names(tag: str, attrs: Attrs) -> Attrs:
 
 def misread_words(attrs: Attrs) -> str:
     """Return the first words of a sentence that were read as attributes, such as `node:20`."""
-    if _KEYS.issuperset(attrs):
+    if _IN_PROSE.issuperset(attrs):
         return ""
     return " ".join(
         key if value is True else f"{key}:{value}"
         for key, value in attrs.items()
-        if key not in _KEYS and not key.startswith("data-")
+        if key not in _IN_PROSE and not key.startswith("data-")
     )
 
 

@@ -14,7 +14,7 @@ from tagfeed.tokui import _respell as respell
 from tagfeed.tokui import _spell as spell
 from tagfeed.tokui._guard import WATCHED, Guard
 from tagfeed.tokui._listings import Listing
-from tagfeed.tokui._long_names import misread_words
+from tagfeed.tokui._long_names import PROSE, misread_words
 from tagfeed.tokui._writer import SEPARATOR, Writer
 
 _DONE = "data: [DONE]\n\n"
@@ -25,7 +25,6 @@ _FRAME = 16_384  # The client cuts off a fragment of a megabyte, or of 50,000 ta
 # Past these the client loses its place, and would read a string or a listing as tags.
 _LONGEST, _DEEPEST = respell.LONGEST, 98
 _CLIENTS_RAW = frozenset(each.name for each in TOKUI.components if each.raw)
-_PROSE = frozenset(each.name for each in TOKUI.components if each.prose and not each.row)
 
 
 class Relay(Writer):
@@ -63,7 +62,7 @@ class Relay(Writer):
         elif content and (tag == "textarea" or tag in _CLIENTS_RAW) and _is_body(content):
             self._open(tag, sent, "")
             self._write_text(content)
-        elif tag in _PROSE and attrs and (words := misread_words(attrs)):
+        elif tag in PROSE and attrs and (words := misread_words(attrs)):
             self._open(tag, sent, "")
             self._write_text(f"{words} {content}")
         else:
@@ -80,7 +79,7 @@ class Relay(Writer):
         sent = self._screened(tag, attrs, content, False)
         if sent is None:
             return
-        if tag in _PROSE and attrs and (words := misread_words(attrs)):
+        if tag in PROSE and attrs and (words := misread_words(attrs)):
             content = f"{words} {content}".rstrip()
         update = ""
         if "val" in sent and tag in respell.TEXT_FIELDS:

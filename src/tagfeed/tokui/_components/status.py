@@ -92,6 +92,7 @@ def stat(e: Element) -> Html:
         f"{e.part('unit', 'span', 'unit')} {_trend(e)}</div>"
     )
     title, note = e.part("tt", "div", "note"), e.part("l", "div", "note")
+    note += e.part("desc", "div", "note")
     bar = _bar(e, "pct", "") if "pct" in e.attrs else ""
     css = "tf-stat" + (STYLES.get(e.raw("t"), "") and f"{STYLES[e.raw('t')]} tf-toned")
     return f'<div class="{css}">{title}{value}{bar}{note}{e.text}', "</div>"
