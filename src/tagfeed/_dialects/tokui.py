@@ -47,7 +47,7 @@ _KEYS = _words("""
 """)
 _TEXT_KEYS = _words("""
     alt bc cap caption cols desc err error hint items l label msg name opt ph result sn st sub tags
-    text title tt tx xl yl
+    text title tt tx xl yl description placeholder subtitle
 """)
 _PROSE_KEYS = _words("align bg class clk fc id l on s shortcut span style t tt tx u v")
 _ATTRIBUTES = _words("""
@@ -213,5 +213,5 @@ TOKUI = BracketDialect(
     leaf_rules=(_TX, _COLS),
     attributes=_KEYS | _TEXT_KEYS | _PROSE_KEYS | _ATTRIBUTES | _BOOLEANS,
     prose_keys=_PROSE_KEYS,
-    text_keys=_TEXT_KEYS | _words("content description message placeholder subtitle"),
+    text_keys=_TEXT_KEYS,
 )

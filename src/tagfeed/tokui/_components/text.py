@@ -4,7 +4,7 @@ from tagfeed.tokui._cells import decoded
 from tagfeed.tokui._components.box import link
 from tagfeed.tokui._components.buttons import plain_words
 from tagfeed.tokui._element import Element, escape
-from tagfeed.tokui._long_names import misread_words
+from tagfeed.tokui._long_names import PROSE, misread_words
 from tagfeed.tokui._registry import Html, component
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -12,7 +12,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 def prose(e: Element) -> str:
     """Return an element's text, with any opening words, such as `node:20`, read as attributes."""
-    words = e.attrs and misread_words(e.attrs)
+    words = e.attrs and e.tag in PROSE and misread_words(e.attrs)
     return f"{escape(words)} {e.text}".strip() if words else e.text
 
 
