@@ -1,8 +1,9 @@
 """Each case is a folder, a reply, and the folder that the reply must leave."""
 
-from support import cases, cli, every_split
+from support import cases, every_split
 
 from tagfeed import bolt
+from tagfeed._cli import main
 
 
 def is_right(case, files, ok):
@@ -22,14 +23,18 @@ def test_under_every_chunking(case):
 
 
 @cases("apply")
-def test_from_the_command_line(case, tmp_path):
+def test_from_the_command_line(case, tmp_path, tmp_path_factory, monkeypatch):
+    """In this process, as tests/cli starts real ones."""
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    reply = tmp_path_factory.mktemp("reply") / "reply.txt"
+    reply.write_bytes(case["reply"].encode())
     for path, text in case["before"].items():
         (tmp_path / path).write_bytes(text.encode())
-    done = cli("apply", "--into", tmp_path, stdin=case["reply"])
+    code = main(["apply", str(reply), "--into", str(tmp_path)])
     found = (path for path in tmp_path.rglob("*") if path.is_file())
     names = (path.relative_to(tmp_path).as_posix() for path in found)
     files = {
         n: (tmp_path / n).read_bytes().decode() for n in names if not n.startswith(".tagfeed/")
     }
-    assert done.code in (0, 1)
-    assert is_right(case, files, done.code == 0), (files, done)
+    assert code in (0, 1)
+    assert is_right(case, files, code == 0), files
