@@ -180,3 +180,10 @@ def test_this_projects_files_arrive_whole_plain_escaped_or_fenced():
         for body in (text, html.escape(text), f"```python\n{text}```"):
             if "```" not in text or body is text:
                 assert only(f"\n{body}", file.name).content == text, file
+
+
+@pytest.mark.parametrize("token", ["<|im_end|>", "<｜end▁of▁sentence｜>"])
+def test_a_templates_end_token_is_dropped_from_code_and_kept_in_a_template(token):
+    for path, content in [("a.py", "x = 1\n"), ("a.txt", f"x = 1\n{token}\n")]:
+        (found,) = bolt.actions(artifact(action(f"\nx = 1\n{token}\n", path=path)))
+        assert (found.complete, found.content) == (True, content)

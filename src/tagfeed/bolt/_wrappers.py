@@ -20,6 +20,7 @@ _CLOSER = re.compile(r"</((?:\w++:|｜\w++｜)?([\w.-]++))\s*+>")
 _OPENER = re.compile(
     r"(?:<path>[^<>\n]*+</path>\s*+)?<((?:\w++:|｜\w++｜)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>"
 )
+_END_TOKEN = re.compile(r"<[|｜][\w▁]++[|｜]>")  # A chat template's, such as <|im_end|>.
 _EARLY_FENCE = re.compile(r"((?:[^`\n]*+\n){0,3}?)[ \t]*+```[^`\n]*+\n")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`\n]*+)(?=\n)")
 _SPAN = re.compile(r"\s*+(`++)([^`\n]++)\1\s*+")
@@ -54,7 +55,11 @@ def line_start(text: str, offset: int) -> int:
 def may_be_wrapped(text: str, start: int, end: int, path: str | None) -> bool:
     """Take a quick look at a body's two solid ends. Most bodies need no more."""
     first, last = text[start], text[end - 1]
-    if first in "`~" or last == "`" or (last == ">" and text.endswith("]]>", start, end)):
+    if (
+        first in "`~"
+        or last == "`"
+        or (last == ">" and text.endswith(("]]>", "|>", "｜>"), start, end))
+    ):
         return True
     if first == "<" and (text.startswith("<![", start) or _is_suspect(text, start + 1)):
         return True
@@ -130,9 +135,11 @@ def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:
     """Drop a last closing tag that closes nothing. A template may close what another opened."""
     closer = last_closer(text)
     if closer is None:
-        start = solid_end(text) - len("]]>")
-        is_half = start > 0 and text.startswith("\n]]>", start - 1) and "<![" not in text
-        return text[:start] if is_half else None
+        end = solid_end(text)
+        start = text.rfind("\n", 0, end) + 1
+        is_half = text[start:end] == "]]>" and "<![" not in text
+        is_token = _has_no_tags(kind) and _END_TOKEN.fullmatch(text, start, end) is not None
+        return text[:start] if start and (is_half or is_token) else None
     start = closer.start()
     alone = line_start(text, start) >= 0
     if diff:
