@@ -19,6 +19,8 @@ HTML = '<body>\n<ul id="menu">\n<li>Home</li>\n<li>Shop</li>\n<li>Help</li>\n</u
 ITEMS = "\n<li>Home</li>\n<li>Shop</li>\n<li>Help</li>\n"
 JSON = '{\n"name": "app",\n"deps": {\n"react": "18",\n"vite": "5",\n"zod": "3"\n}\n}\n'
 DEPS = '"react": "18",\n"vite": "5",\n"zod": "3"'
+YAML = "name: web\nports:\n  - 80\n  - 443\n  - 8080\nuser: root\n"
+SH = "#!/bin/sh\nset -e\nmake all\ncp -r dist /srv\n"
 NOTES = [
     "...",
     "…",
@@ -112,6 +114,12 @@ def test_other_shapes_of_stand_in(path, old, new):
         ("a.md", MD, MD.replace(MD_BODY, "See the web site.")),
         ("a.py", PY, PY.replace(PY_BODY, "\n    # Always empty now\n    return {}")),
         ("a.md", MD, "# Notes\n"),
+        ("a.py", PY, PY.replace(PY_BODY, '\n    raise NotImplementedError("ask a subclass")')),
+        ("a.js", JS, JS.replace(BODY, "  // Versión más simple\n  return query(NEWEST);\n")),
+        ("a.js", JS, JS.replace("  db.remove", "  // Keep the other rows\n  db.hide")),
+        ("a.js", JS, JS.replace("db.remove(id);", "try { db.hide(id); } catch {\n// ignore\n}")),
+        ("a.json", '[\n"red fox",\n"old dog",\n"big cat"\n]\n', '[\n"tame wolf"\n]\n'),
+        ("a.c", "#include <a.h>\nint a;\nint b;\nint c;\n", "#pragma once\nint c;\n"),
         ("a.txt", "one\ntwo\nthree\n", "some new text\n"),
         ("a.html", HTML, HTML.replace(ITEMS, "\n<li>Loading...</li>\n")),
         ("a.ini", "[a]\nx = 1\ny = 2\nz = 3\n", "[other]\nw = 4\n"),
@@ -120,6 +128,76 @@ def test_other_shapes_of_stand_in(path, old, new):
 )
 def test_a_real_edit_is_written(path, old, new):
     assert write(path, old, new) == new
+
+
+@pytest.mark.parametrize("note", ["siehe oben, wie gehabt", "I didn't touch this", "这里不用改"])
+@pytest.mark.parametrize(
+    ("path", "old", "cut", "form", "edit"),
+    [
+        ("a.js", JS, BODY[:-15], "  // NOTE\n", ("return rows;", "return rows.slice();")),
+        ("a.js", JS, LIST, "/**\n * NOTE\n */\n", ("add(row)", "add(row, key)")),
+        ("a.js", JS, TOP + LIST, "/// NOTE\n", ("add(row)", "add(row, key)")),
+        ("a.js", JS, LIST, "// NOTE\n// Only one line differs.\n", ("add(row)", "add(row, key)")),
+        ("a.js", JS, ADD, "/* ===== NOTE ===== */\n", ("(id);", "(id, true);")),
+        ("a.js", JS, ADD, "{{ NOTE }}\n", ("(id);", "(id, true);")),
+        ("a.py", PY, PY_BODY, "\n    #NOTE", ("= 1", "= 2")),
+        ("a.py", PY, PY_BODY, '\n    "NOTE"', ("= 1", "= 2")),
+        ("a.py", PY, PY_BODY, "\n    raise NotImplementedError  # NOTE", ("= 1", "= 2")),
+        ("a.md", MD, MD_BODY, "<!--\nNOTE\n-->", ("Open it", "Start it")),
+        ("a.html", HTML, ITEMS, "[NOTE]", ("<body>", '<body class="dark">')),
+        ("a.json", JSON, DEPS, '"_note": "NOTE"', ('"app"', '"shop"')),
+        ("a.json", JSON, DEPS, '"comment": "NOTE"', ('"app"', '"shop"')),
+        ("a.yml", YAML, "\n  - 80\n  - 443\n  - 8080", " <NOTE>", ("web", "shop")),
+    ],
+)
+def test_a_note_beside_a_real_edit_is_refused(path, old, cut, form, edit, note):
+    edited = old.replace(*edit)
+    assert write(path, old, edited) == edited != old
+    with pytest.raises(ActionError, match="stands in"):
+        write(path, old, edited.replace(cut, form.replace("NOTE", note)))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "el resto del archivo sigue igual",
+        "No changes needed",
+        "siehe oben",
+        "OK.",
+        "✅ Nothing to do in a.js",
+        "Note: it is fine (see above)",
+        "（変更はありません）",
+        "Tämä on kunnossa.\n\nEn koskenut siihen.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("path", "old"),
+    [("a.js", JS), ("a.py", PY), ("a.json", JSON), ("a.yml", YAML), ("a.md", MD), ("run", SH)],
+)
+def test_bare_words_replace_no_file(path, old, body):
+    with pytest.raises(ActionError, match="stands in"):
+        write(path, old, body + "\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.py", PY, "pass"),
+        ("a.py", PY, "from loader import load"),
+        ("a.js", JS, "export default null"),
+        ("a.json", JSON, "[]"),
+        ("a.yml", YAML, "enabled: false"),
+        ("run", SH, "echo all done"),
+        ("a.sql", "BEGIN;\nDROP VIEW a;\nDROP VIEW b;\nEND;\n", "TRUNCATE TABLE users;"),
+        ("a.csv", "a,b\n1,2\n3,4\n5,6\n", "id,name"),
+        ("Dockerfile", "FROM node\nCOPY . .\nRUN make\nCMD run\n", "FROM nginx"),
+        (".gitignore", "dist\nout\n*.log\n.env\n", "build"),
+        ("a.md", MD, "The guide was moved to the wiki."),
+        ("a.txt", "one\ntwo\nthree\nfour\n", "hello world"),
+    ],
+)
+def test_a_file_may_shrink_to_one_line(path, old, new):
+    assert write(path, old, new + "\n") == new + "\n"
 
 
 def test_an_empty_body_replaces_only_an_empty_file():
@@ -168,6 +246,8 @@ def test_stock_wordings_need_no_old_file(line):
         "// Update the existing code path for retries",
         "# the rest of the line is a comment",
         "* The id remains the same across updates",
+        '"No changes",',
+        "const a = { unchanged };",
         'print("rest of the code remains the same")',
     ],
 )

@@ -15,26 +15,39 @@ _EDGE_ELLIPSIS = re.compile(rf"^\W*?(?<!\.){_DOTS}|(?<!\.){_DOTS}[^\w?]*$")
 _COMMENT = re.compile(
     r"\{?/\*|\{?//|<!--|<%(?:#|--)|\{\{!|\{\{/\*|\{#|@\*|\(\*|\{-|#(?![\w!\[-])"
     r"|--(?![\w-])|;(?![(\[])|%\s|\*(?:\s|/|$)|(?i:rem)\s|'\s|!\s"
-    r"|\"\"\"|'''|\"(?://|_+comment|#|\.\.\.|…)"
+    r"|\"\"\"|'''|(?:\{ ?)?\"(?://|[_$]+(?:comment|note)|__rest|#|\.\.\.|…)"
 )
 _PROSE_COMMENT = re.compile(r"\{?/\*|//|<!--|\.\. (?![_|])(?!.*::)")
 _ASIDE = re.compile(
     rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*"
-    rf"|<(?:unchanged|omitted|truncated)>|([*_~]).+\1|{_DOTS}.*"
+    rf"|<(?:unchanged|omitted|truncated|snip|[^\x00-\x7f]+)>|([*_~]).+\1|{_DOTS}.*"
+)
+# Marks that code has too, so that only a phrase after them makes a note.
+_LOOSE = re.compile(
+    r"(?:#(?!(?:ifn?(?:def)?|elif|else|endif|define|undef|pragma|include|error|warning)\b)"
+    r"|--(?=\w)|[\[(]?\{\{? ?)([^{}]+?)[ }\])]*"
+)
+_QUOTED = re.compile(
+    r"""(?:"(?:comment|note)": ?|(?:raise|throw new) \w+\(|(?:panic|todo!|unimplemented!)\()?"""
+    r"""(["'])((?:(?!\1).)++)\1\)?[,;]?"""
 )
 # Words, with no more punctuation than a remark has, and not joined to it as code is.
 _WORDS = re.compile(
-    r"(?:(?:[^\W\d]|[^\x00-\x7f]|\d++(?= ))(?:[\w'-]|[^\x00-\x7f])*+[,.:;!]?(?: (?:[/&] )?|$))++"
+    r"(?:(?:[^\W\d]|[^\x00-\x7f]|\d++(?= ))(?:[\w'-]|[^\x00-\x7f])*+[,.:;!?]?(?: (?:[/&] )?|$))++"
 )
+_TWO_WORDS = re.compile(r"\w \w|[^\x00-\x7f]{2}")
 _WRAPPING = re.compile(rf"{_DOTS}|[\[\]()（）【】<>*~]|\B[_-]+|[_-]+\B|^_|_$")
 _SPREAD = re.compile(r"[\[(]?\.\.\.(?:[\w$]++(?:\.[\w$]+)*+(?:[,:(\[\])].*)?|\([^)]*)", re.ASCII)
-_STATEMENT = re.compile(r"(?:import|export|from|return|package|use|raise|throw|yield|await|end)\b")
+_STATEMENT = re.compile(
+    r"(?:import|export|from|return|package|use(?! \w+ \w+ \w)|raise|throw|yield|await|end)\b"
+)
 _INLINE = re.compile(
     rf"\{{?/\*.*?\*/\}}?|<!--.*?-->|(?<=\s)(?://|#\s|--\s).*|(?<=[;{{,])//.*"
     rf'|"{_DOTS}": ?"[^"]*+"|{_FREE}(?:[^\W\d]|[ ,]|{_DOTS})*'
 )
 _STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""")
-_FILLER = re.compile(r"(?:pass|return(?: null| None| nil)?)?\W*")
+_FILLER = re.compile(r"(?:pass|return(?: null| None| nil)?|raise NotImplementedError)?\W*")
+_BRACKETS = re.compile(r"(?<=[\s>])[\[(<{] ?([^\W\d][^\[\](){}<>]*+)[\])>}](?=$|[,;]$|</)")
 
 _CODE = (
     r"(?:code|file|contents?|implementations?|imports?|functions?|methods?|components?|styles?"
@@ -69,8 +82,9 @@ _MAY_BE_STOCK = re.compile(
 # Words for "same", "rest", "keep" and "left out". They only tip a case that shape leaves close.
 _HINT = re.compile(
     r"\b(?:same|unchanged|untouched|unmodified|identical|as (?:before|is|it|they|above)|rest\b"
-    r"|remain|existing|previous|earlier|prior\b|original|keep|kept|retain|omit|elid|snip|truncat"
-    r"|abbreviat|brevity|etc\b|and so on|ditto|verbatim|no changes?|not (?:shown|modified|affected)"
+    r"|remain|existing|previous|earlier|prior\b|original|keep|kept|retain|omit|elid|snip"
+    r"|truncat(?!e\b)|abbreviat|brevity"
+    r"|etc\b|and so on|ditto|verbatim|no changes?|not (?:shown|modified|affected)"
     r"|stays?\b|others?\b|everything else|see above|(?:go|goes|code) here"
     r"|rest[oea]\b|restante|igual|mism[oa]|mesm[oa]|existente|existant|anterior|demás|sin cambios"
     r"|sem altera|inchang|même|unverändert|gleich|bleib|wie (?:zuvor|gehabt)|invariat|precedente"
@@ -94,7 +108,7 @@ class Note:
     """A line's note, and the code before and after it on that line."""
 
     text: str
-    form: Literal["comment", "aside", "words", "inline"]
+    form: Literal["comment", "aside", "words", "quoted", "inline", "bracketed"]
     before: str = ""
     after: str = ""
 
@@ -108,6 +122,11 @@ class Note:
         return self.has_ellipsis or self.is_stock or _HINT.search(self.text) is not None
 
     @property
+    def needs_no_file(self) -> bool:
+        """Whether it is a stand-in wherever it stands. A string may be the program's own text."""
+        return self.is_stock and self.form not in ("quoted", "bracketed")
+
+    @property
     def owns_up(self) -> bool:
         """Whether it says that something was taken out for good."""
         return (
@@ -118,7 +137,7 @@ class Note:
 
     @property
     def has_ellipsis(self) -> bool:
-        return _EDGE_ELLIPSIS.search(self.text) is not None
+        return self.form != "quoted" and _EDGE_ELLIPSIS.search(self.text) is not None
 
 
 def note_in(line: str, prose: bool) -> Note | None:
@@ -134,7 +153,26 @@ def note_in(line: str, prose: bool) -> Note | None:
     if _WORDS.fullmatch(_ELLIPSIS.sub("", line).lstrip("#>- " if prose else "")):
         is_code = line.endswith((",", ";", ":")) or _STATEMENT.match(line)
         return None if is_code and not _STOCK.search(line) else Note(line, "words")
-    return _inline_note(line)
+    if not prose and (loose := _LOOSE.fullmatch(line)) and _is_phrase(loose[1]):
+        return Note(line, "aside")
+    if (quoted := _QUOTED.fullmatch(line)) and _is_phrase(quoted[2]):
+        return Note(quoted[2], "quoted")
+    return _inline_note(line) or _bracketed_note(line)
+
+
+def _is_phrase(text: str) -> bool:
+    """Say whether a text is words that could not be one name, nor a list of names."""
+    is_many = _TWO_WORDS.search(text) or _STOCK.search(text)
+    return bool(is_many) and _is_remark(text) and not _STATEMENT.match(text)
+
+
+def _bracketed_note(line: str) -> Note | None:
+    """Find a phrase in brackets that ends a line, as in `ports: <as they were>`."""
+    found = _BRACKETS.search(line)
+    if found is None or not _is_phrase(found[1]):
+        return None
+    note = Note(found[0], "bracketed", line[: found.start()].rstrip(), line[found.end() :])
+    return note if note.is_marked or note.before.endswith((":", ">")) else None
 
 
 def _inline_note(line: str) -> Note | None:
@@ -147,7 +185,8 @@ def _inline_note(line: str) -> Note | None:
     if _FILLER.fullmatch(before) and _FILLER.fullmatch(after):
         return Note(inline[0], "comment")
     note = Note(inline[0], "inline", before, after)
-    return note if before.endswith(tuple("{[(:>=")) or note.has_ellipsis or note.is_stock else None
+    fills = before.endswith(tuple("{[(:>=")) or after.startswith("/>")
+    return note if fills or note.has_ellipsis or note.is_stock else None
 
 
 def _masked(string: re.Match[str]) -> str:
@@ -169,4 +208,4 @@ def _is_remark(line: str) -> bool:
 def stock_notes(text: str, prose: bool) -> list[str]:
     """Return the lines whose note has a wording that only a stand-in has."""
     lines = (line.strip() for line in text.split("\n") if _MAY_BE_STOCK.search(line.lower()))
-    return [line for line in lines if (note := note_in(line, prose)) and note.is_stock]
+    return [line for line in lines if (note := note_in(line, prose)) and note.needs_no_file]

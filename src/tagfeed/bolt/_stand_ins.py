@@ -2,16 +2,21 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 from math import log2
 
 from tagfeed.bolt._edits import is_prose
 from tagfeed.bolt._notes import Note, note_in, stock_notes
-from tagfeed.bolt._rewrites import WORD, Rewrite, has_words, stems_in, words_in
+from tagfeed.bolt._rewrites import WORD, Rewrite, has_words, stems_in, unpaired, words_in
+from tagfeed.bolt._talk import talk
 
 _BRACKETED = re.compile(r"[^\w\s]++\s*+[\[(<（]")
-_CODE = re.compile(r"\w\.\w+\(|=|;$|@\w|://")
+_CODE = re.compile(r"\w\.\w+\(|(?<!=)==?(?!=)|\w ===? |;$|@\w|://")
+_NAME = re.compile(r"`|\w[_./]\w|\d{3}")
 
-_ENOUGH = 36  # The points at which a note is a stand-in.
+_FEW_ORPHANS = 3
+_MOST_SHRINKAGE = 6  # Old lines that one new line may plainly replace.
+_ENOUGH = 33  # The points at which a note is a stand-in.
 
 
 def stand_ins(content: str, path: str | None = None) -> list[str]:
@@ -27,6 +32,8 @@ def abridgement(old: str, new: str, path: str, explicit: bool = False) -> tuple[
     An `explicit` change named each line that it removed, so its note must also speak of a gap.
     """
     rewrite = Rewrite(old, new, is_prose(path))
+    if not explicit and (line := talk(rewrite)):
+        return line, 0
     if not rewrite.notes:
         return None
     gaps = [gap for run in rewrite.noted_runs() if (gap := _Gap(rewrite, *run)).lost_words]
@@ -51,8 +58,10 @@ class _Gap:
         came = [row for row in news if rewrite.new[row] in rewrite.fresh]
         self.start = went[0] if went else 0
         self.notes = [(row, notes[rewrite.new[row]]) for row in came if rewrite.is_suspect(row)]
-        self._old = sorted(filter(has_words, (rewrite.old[row] for row in went)))
-        new = [line for row in came if has_words(line := rewrite.new[row])]
+        self._went = list(filter(has_words, (rewrite.old[row] for row in went)))
+        self._came = [row for row in came if has_words(rewrite.new[row])]
+        self._old = sorted(self._went)
+        new = [rewrite.new[row] for row in self._came]
         new_words = words_in(new)
         self.lost_words = words_in(self._old) - new_words
         # Names that the file still uses, though the line that brought them in went.
@@ -72,21 +81,43 @@ class _Gap:
     def is_filled_by(self, row: int, note: Note, places: int) -> bool:
         """Settle the plain cases by rule, and weigh the signs in the rest."""
         is_new = self._reworded(note) <= 0.5
-        if note.is_stock and is_new and (self._remarks <= 3 or len(self._old) > len(self._news)):
+        stands_out = note.has_ellipsis or self._remarks <= 3 or len(self._old) > len(self._news)
+        if note.needs_no_file and is_new and stands_out:
             return True
         if note.owns_up or self._introduces(row, note):
             return False
-        if len(self._old) <= self._code and self._traceless < 2:
+        if self._is_made_good(row, note) and not self._has_a_run_to_itself(row):
             return False
-        heads_new_code = row + 1 in self._news and has_words(self._rewrite.line(row + 1))
-        is_rewritten = self._code == 1 and len(self._old) <= 2
-        if note.form == "comment" and heads_new_code and is_rewritten and not note.is_marked:
-            return False
-        is_alone = is_new and not self._code and self._starts_an_old_line(note.before)
+        is_alone = not self._code or (note.has_ellipsis and self._has_a_run_to_itself(row))
         lost_code = self._traceless > 0 and not self._only_comments
-        if is_alone and lost_code and (note.has_ellipsis or self._is_hollow(row, note)):
+        is_plain = note.has_ellipsis or self._is_hollow(row, note)
+        if is_new and is_alone and lost_code and is_plain and self._starts_an_old_line(note.before):
             return True
         return self._points(row, note, places) >= _ENOUGH
+
+    def _is_made_good(self, row: int, note: Note) -> bool:
+        """Say whether what came is enough to account for the lines that went."""
+        if self._only_comments and len(self._old) <= self._remarks and not note.is_marked:
+            return True
+        heads = has_words(self._rewrite.line(row + 1))
+        heads_new_code = heads and row + 1 in self._news
+        if len(self._old) > 1 and (not heads or (note.is_marked and not heads_new_code)):
+            return False
+        if len(self._old) <= self._code and self._traceless < 2:
+            return True
+        if note.form != "comment" or note.is_marked or not heads_new_code:
+            return False
+        return (self._code == 1 and len(self._old) <= 2) or self._heads_a_replacement(row, note)
+
+    def _heads_a_replacement(self, row: int, note: Note) -> bool:
+        """Say whether a comment is in line with new code that leaves nothing else broken."""
+        rewrite = self._rewrite
+        following = rewrite.line(row + 1)
+        is_new_code = following not in rewrite.had and following not in rewrite.notes
+        is_sound = not rewrite.is_unbalanced and self._orphans <= _FEW_ORPHANS
+        is_enough = len(self._old) <= _MOST_SHRINKAGE * self._code or rewrite.keeps_nothing
+        is_plain = not (rewrite.is_out_of_line(row, row + 1) or _BRACKETED.match(note.text))
+        return is_new_code and is_sound and is_enough and is_plain
 
     def _points(self, row: int, note: Note, places: int) -> float:
         """Add up the signs.
@@ -97,43 +128,68 @@ class _Gap:
         rewrite = self._rewrite
         code = self._code - (note.form == "words")
         own = stems_in([note.text])
+        passage = rewrite.passage(row)
         above, below = rewrite.line(row - 1), [rewrite.line(row + step) for step in range(1, 9)]
         heads = has_words(below[0]) and below[0] not in rewrite.notes
-        neighbours = (note_in(line, rewrite.prose) for line in (above, below[0]))
-        unhinted = heads and not note.is_marked
+        documents = note.text.startswith(("*", "///", "//!")) and note.form == "comment"
+        has_a_run = self._has_a_run_to_itself(row)
         is_bare = note.form == "words"
         signs: list[tuple[int, float]] = [
             # What went.
-            (29, self._traceless >= 2),
-            (18, len(self._old) - code >= 2),
-            (5, _doublings(self._orphans, 4)),
-            (-24, self._only_comments),
+            (14, self._traceless >= 2),
+            (8, len(self._old) - code >= 2),
+            (17, has_a_run),
+            (3, _doublings(self._orphans, 4)),
+            (19, rewrite.is_unbalanced),
+            (-7, bool(self._old_remarks)),
             # What else came.
-            (18, not code),
-            (-17, _doublings(self._remarks - 1, 3)),
-            (-2, _doublings(rewrite.new_code, 6)),
-            (-13, _doublings(places - 1, 3)),
-            (-17, code > 0 and rewrite.keeps_nothing),
+            (-2, _doublings(code, 4)),
+            (-9, _doublings(self._remarks - 1, 3)),
+            (-12, _doublings(places - 1, 3)),
+            (-13, code > 0 and rewrite.keeps_nothing),
             # Where the note stands. An honest comment heads the code that it is about.
-            (12, row == 0),
-            (25, row == rewrite.last),
-            (-6, any(each and each.form == note.form for each in neighbours)),
-            (16, heads),
-            (-17, heads and not above),
-            (-17, unhinted),
-            (-16, has_words(below[0]) and row + 1 in self._news),
-            (-27, not self._starts_an_old_line(note.before)),
+            (16, row == 0),
+            (29, rewrite.last in passage),
+            (14, any(first in passage for first in self._came[:1])),
+            (13, self._is_hollow(row, note)),
+            (16, not note.before and rewrite.is_out_of_line(row, passage.stop)),
+            (-7, has_words(below[0]) and row + 1 in self._news),
+            (-30, documents and (self._only_comments or not has_a_run)),
+            (-6, heads and not above),
+            (-12, heads and not note.is_marked and bool(own & stems_in(below[:1]))),
+            (17, bool(note.before)),
+            (-42, not self._starts_an_old_line(note.before)),
             # What it says. An honest comment has the file's words, and a stand-in has others.
-            (52, len(own - rewrite.vocabulary) / (len(own) + 1)),
-            (-17, bool(own & stems_in(line for line in below if line not in rewrite.notes))),
-            (-12, unhinted and bool(own & stems_in(below[:1]))),
-            (-21, self._reworded(note)),
-            (22, note.is_marked and not is_bare),
-            (20, note.form == "aside" or bool(_BRACKETED.match(note.text))),
-            (-60, bool(_CODE.search(note.text))),
-            (-11, is_bare),
+            (55, len(own - rewrite.vocabulary) / (len(own) + 1)),
+            (-14, bool(own & stems_in(line for line in below if line not in rewrite.notes))),
+            (-16, self._reworded(note)),
+            (-11, _doublings(sum(has_words(rewrite.line(each)) for each in passage) - 1, 3)),
+            (18, note.is_marked and not is_bare),
+            (12, note.has_ellipsis),
+            (21, note.form == "aside" or bool(_BRACKETED.match(note.text))),
+            (-26, bool(_CODE.search(note.text))),
+            (-17, bool(_NAME.search(note.text))),
+            (-18, is_bare),
+            (-29, rewrite.new[row] in rewrite.had),
         ]
         return sum(points * degree for points, degree in signs)
+
+    def _has_a_run_to_itself(self, row: int) -> bool:
+        """Say whether two or more lines went just here, and nothing but this note came."""
+        rows = self._rivals.get(row)
+        return rows is not None and all(each in self._rewrite.passage(row) for each in rows)
+
+    @cached_property
+    def _rivals(self) -> dict[int, tuple[int, int]]:
+        """For each row in the place of two or more lines, the first and last new row there."""
+        came = self._came
+        runs = unpaired(self._went, [self._rewrite.new[row] for row in came])
+        return {
+            came[index]: (came[news[0]], came[news[-1]])
+            for olds, news in runs
+            if len(olds) >= 2
+            for index in news
+        }
 
     def _reworded(self, note: Note) -> float:
         """Return how much of a note the comments that went had. One word in common is chance."""
