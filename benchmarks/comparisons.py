@@ -36,8 +36,8 @@ SECTIONS = {
         Row("Parser(BOLT), with match", "Parser(BOLT)", "replies", 4),
         Row("Parser(BOLT), events kept", "Parser(BOLT)", "replies", 4),
         Row("Parser(BOLT) of bytes", "Parser(BOLT)", "replies", 4),
-        Row("events(BOLT) of chat dicts", "events(BOLT)", "replies", 4),
-        Row("events(BOLT) of SDK objects", "events(BOLT)", "replies", 4),
+        Row("events(BOLT) of chat dicts", "events(BOLT)", "one reply", 4),
+        Row("events(BOLT) of SDK objects", "events(BOLT)", "one reply", 4),
         Row("aevents(BOLT)", "a bare async generator", "replies", 4),
     ],
     "Other inputs": [

@@ -44,14 +44,15 @@ class Stops:
     a space may stand after the `<` and after a `/`.
     """
 
-    __slots__ = ("search",)
+    __slots__ = ("only", "search")
 
     def __init__(self, characters: str, names: Iterable[str] = (), spaced: bool = False) -> None:
         pattern = f"[{re.escape(characters)}]"
-        if starts := [f"{re.escape(n[0])}(?:{re.escape(n[1:2])}|\\Z)" for n in names]:
+        if starts := {f"{re.escape(n[0])}(?:{re.escape(n[1:2])}|\\Z)" for n in names}:
             lead = " ?(?:/ ?)?" if spaced else "/?"
             pattern += f"(?:(?<!<)|(?={lead}(?ai:{'|'.join(starts)}|\\Z)))"
         self.search = re.compile(pattern).search
+        self.only = characters if len(characters) == 1 else ""  # Quicker to look for.
 
 
 class Lexicon:
@@ -124,7 +125,7 @@ class Buffer:
 
     def skip_text(self, chunk: str) -> bool:
         """Step over a chunk if it is plain text that needs no scan."""
-        if not (self.idle and chunk) or self.stops.search(chunk):
+        if not (self.idle and chunk) or (self.stops.only in chunk and self.stops.search(chunk)):
             return False
         self.end += len(chunk)
         self.last = last = chunk[-1]

@@ -35,6 +35,8 @@ class Parser(Stream):
             buffer = self._buffer
             if buffer.skip_text(chunk):  # Most tokens end here.
                 return make.only_text(chunk, buffer.tag)
+            if buffer.awaited is not None and buffer.extend_tag(chunk):
+                return make.no_events()
         events = self._push(chunk)
         return make.no_events() if events is None else events
 

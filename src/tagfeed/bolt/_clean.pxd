@@ -14,7 +14,9 @@ cdef bint holds_edit(str text, str kind, str path, attrs) except -1
 cdef Py_ssize_t after_tag_line(str body) except -1
 
 
-@cython.locals(start=Py_ssize_t, end=Py_ssize_t, is_file=bint, indented=bint, escaped=bint, text=str)
+@cython.locals(
+    start=Py_ssize_t, end=Py_ssize_t, is_file=bint, indented=bint, escaped=bint, text=str
+)
 cdef str clean(str body, str kind, str path, attrs, list repairs)
 cdef bint _is_escaped(str text, str kind, str path, bint is_file) except -1
 cdef str _unwrapped(str text, str kind, str path, attrs, syntax, list repairs)
