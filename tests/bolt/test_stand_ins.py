@@ -24,6 +24,7 @@ SH = "#!/bin/sh\nset -e\nmake all\ncp -r dist /srv\n"
 NOTES = [
     "...",
     "…",
+    "........",
     "... existing code ...",
     "list and add: as before",
     "I did not touch this bit",
@@ -86,6 +87,7 @@ def test_a_note_in_place_of_old_lines_is_refused(path, old, new, note):
         ("a.js", JS, f"{TOP}<unchanged>\n{DROP}"),
         ("a.json", JSON, JSON.replace(f"\n{DEPS}\n", ' "...": "..." ')),
         ("a.txt", "good", "...\n"),
+        ("a.md", MD, MD.replace(MD_BODY, "--- left as it was ---")),
         ("a.txt", "good", "a\n// 其余代码保持不变\nb\n"),
     ],
 )
@@ -114,6 +116,7 @@ def test_other_shapes_of_stand_in(path, old, new):
         ("a.md", MD, MD.replace(MD_BODY, "See the web site.")),
         ("a.py", PY, PY.replace(PY_BODY, "\n    # Always empty now\n    return {}")),
         ("a.md", MD, "# Notes\n"),
+        ("a.rst", "Old title\n.........\n\nText.\n", "New name\n........\n\nText.\n"),
         ("a.py", PY, PY.replace(PY_BODY, '\n    raise NotImplementedError("ask a subclass")')),
         ("a.js", JS, JS.replace(BODY, "  // Versión más simple\n  return query(NEWEST);\n")),
         ("a.js", JS, JS.replace("  db.remove", "  // Keep the other rows\n  db.hide")),

@@ -7,7 +7,7 @@ from typing import Literal
 _LONGEST = 300  # Characters in a note.
 _LONGEST_LINE = 1000
 
-_DOTS = r"(?:\.{3,6}+(?!\.)|…++|⋯|⋮|\.\.?(?: \.\.?){2,5}+|。。。|・・・|···)"
+_DOTS = r"(?:\.{3,20}+(?!\.)|…++|⋯|⋮|\.\.?(?: \.\.?){2,5}+|。。。|・・・|···)"
 _ELLIPSIS = re.compile(rf"(?<!\.){_DOTS}")
 # An ellipsis that is not the end of a word, as in "Loading...", nor a spread or a range.
 _FREE = rf"(?<![\w./\])]){_DOTS}(?![\w$\[({{]|\*\w)"
@@ -20,7 +20,7 @@ _COMMENT = re.compile(
 _PROSE_COMMENT = re.compile(r"\{?/\*|//|<!--|\.\. (?![_|])(?!.*::)")
 _ASIDE = re.compile(
     rf"[>*_\s-]*+(?:[\[(（【].*[\])）】]|<(?![A-Z]\w* \w+>).* .*>)[*_.]*"
-    rf"|<(?:unchanged|omitted|truncated|snip|[^\x00-\x7f]+)>|([*_~]).+\1|{_DOTS}.*"
+    rf"|<(?:unchanged|omitted|truncated|snip|[^\x00-\x7f]+)>|([*_~]).+\1|--+ .+ --+|{_DOTS}.*"
 )
 # Marks that code has too, so that only a phrase after them makes a note.
 _LOOSE = re.compile(

@@ -12,7 +12,7 @@ from tagfeed.bolt._notes import Note, note_in
 _CJK = r"[\u3040-\u30ff\u3400-\u9fff]"
 WORD = re.compile(rf"{_CJK}|\w+")
 _STEM = re.compile(rf"{_CJK}|[A-Z]?[a-z]{{3,}}|[A-Z]{{3,}}|[^\W\x00-\x7f]+")
-_SECTION = re.compile(r"\[+[\w.:-]++\]+")  # As in an INI file.
+_SECTION = re.compile(r"\[+[\w.:-]++\]+", re.ASCII)  # As in an INI file.
 _LIST = re.compile(r"\[\w+(?:, \w+)+\]")
 _STRING = re.compile(r"""(["'])(?:(?!\1).)*+\1[,;]?""")
 _SETTING = re.compile(r"[a-z][\w-]*: \w+")

@@ -16,7 +16,7 @@ _NAME = re.compile(r"`|\w[_./]\w|\d{3}")
 
 _FEW_ORPHANS = 3
 _MOST_SHRINKAGE = 6  # Old lines that one new line may plainly replace.
-_ENOUGH = 33  # The points at which a note is a stand-in.
+_ENOUGH = 30  # The points at which a note is a stand-in.
 
 
 def stand_ins(content: str, path: str | None = None) -> list[str]:
@@ -136,40 +136,40 @@ class _Gap:
         is_bare = note.form == "words"
         signs: list[tuple[int, float]] = [
             # What went.
-            (14, self._traceless >= 2),
+            (17, self._traceless >= 2),
             (8, len(self._old) - code >= 2),
             (17, has_a_run),
-            (3, _doublings(self._orphans, 4)),
+            (4, _doublings(self._orphans, 4)),
             (19, rewrite.is_unbalanced),
-            (-7, bool(self._old_remarks)),
+            (-6, bool(self._old_remarks)),
             # What else came.
-            (-2, _doublings(code, 4)),
-            (-9, _doublings(self._remarks - 1, 3)),
+            (-3, _doublings(code, 4)),
+            (-10, _doublings(self._remarks - 1, 3)),
             (-12, _doublings(places - 1, 3)),
             (-13, code > 0 and rewrite.keeps_nothing),
             # Where the note stands. An honest comment heads the code that it is about.
-            (16, row == 0),
-            (29, rewrite.last in passage),
-            (14, any(first in passage for first in self._came[:1])),
-            (13, self._is_hollow(row, note)),
-            (16, not note.before and rewrite.is_out_of_line(row, passage.stop)),
-            (-7, has_words(below[0]) and row + 1 in self._news),
-            (-30, documents and (self._only_comments or not has_a_run)),
-            (-6, heads and not above),
+            (17, row == 0),
+            (30, rewrite.last in passage),
+            (11, any(first in passage for first in self._came[:1])),
+            (11, self._is_hollow(row, note)),
+            (15, not note.before and rewrite.is_out_of_line(row, passage.stop)),
+            (-8, has_words(below[0]) and row + 1 in self._news),
+            (-35, documents and (self._only_comments or not has_a_run)),
+            (-8, heads and not above),
             (-12, heads and not note.is_marked and bool(own & stems_in(below[:1]))),
-            (17, bool(note.before)),
-            (-42, not self._starts_an_old_line(note.before)),
+            (18, bool(note.before)),
+            (-39, not self._starts_an_old_line(note.before)),
             # What it says. An honest comment has the file's words, and a stand-in has others.
-            (55, len(own - rewrite.vocabulary) / (len(own) + 1)),
+            (58, len(own - rewrite.vocabulary) / (len(own) + 1)),
             (-14, bool(own & stems_in(line for line in below if line not in rewrite.notes))),
-            (-16, self._reworded(note)),
-            (-11, _doublings(sum(has_words(rewrite.line(each)) for each in passage) - 1, 3)),
-            (18, note.is_marked and not is_bare),
-            (12, note.has_ellipsis),
-            (21, note.form == "aside" or bool(_BRACKETED.match(note.text))),
-            (-26, bool(_CODE.search(note.text))),
-            (-17, bool(_NAME.search(note.text))),
-            (-18, is_bare),
+            (-15, self._reworded(note)),
+            (-9, _doublings(sum(has_words(rewrite.line(each)) for each in passage) - 1, 3)),
+            (19, note.is_marked and not is_bare),
+            (6, note.has_ellipsis),
+            (22, note.form == "aside" or bool(_BRACKETED.match(note.text))),
+            (-31, bool(_CODE.search(note.text))),
+            (-18, bool(_NAME.search(note.text))),
+            (-16, is_bare),
             (-29, rewrite.new[row] in rewrite.had),
         ]
         return sum(points * degree for points, degree in signs)
