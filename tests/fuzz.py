@@ -16,6 +16,7 @@ with atheris.instrument_imports(include=["tagfeed"]):
     from replies import WRITERS
     from support import CALLS, MARKED, action, artifact
 
+    import tagfeed
     from tagfeed import BOLT, TOKUI, bolt, chat, tokui
 
 HEADER = 7
@@ -59,6 +60,12 @@ def options_from(header, inside):
     return options
 
 
+def closes_unopened_reasoning(text):
+    """Given whole, such a reply has its drafts taken back, which a stream cannot do."""
+    notices = [event for event in tagfeed.events(text, BOLT) if isinstance(event, tagfeed.Notice)]
+    return any(n.code == "stray-close" and "think" in text[n.offset :][:9].lower() for n in notices)
+
+
 def angle(header, body):
     dialect, inside = [(CALLS, "think"), (BOLT, "boltAction"), (MARKED, "args")][header[0] // 8 % 3]
     text = spell(body, invariants.MARKER_SCRAPS if dialect is MARKED else invariants.ANGLE_SCRAPS)
@@ -68,7 +75,8 @@ def angle(header, body):
     if not options:
         invariants.check_angle_text(dialect, text, events)
         invariants.check(dialect, chunks, cut=True)
-        assert list(bolt.actions(chunks)) == list(bolt.actions(text))
+        if not closes_unopened_reasoning(text):
+            assert list(bolt.actions(chunks)) == list(bolt.actions(text))
 
 
 def bracket(header, body):
