@@ -21,8 +21,8 @@ from setuptools.errors import BaseError, CCompilerError
 MODE = os.environ.get("TAGFEED_BUILD", "")
 SHARED = "tagfeed._cython"  # Cython's own support code, once for all the modules.
 C_FILES = Path("build/c")
-# The twins' loops gain from vectors. The rest would only take longer to compile.
-HOT = [] if sys.platform == "win32" or "-O" in os.environ.get("CFLAGS", "") else ["-O3"]
+# Flags are chosen module by module, unless the user has chosen an optimisation or debugging.
+TUNED = sys.platform != "win32" and not re.search(r"(^|\s)-[Og]", os.environ.get("CFLAGS", ""))
 
 DIRECTIVES = {
     "language_level": 3,
@@ -36,13 +36,22 @@ DIRECTIVES = {
 }
 
 
+def flags_for(source: Path) -> dict[str, list[str]]:
+    """The twins' loops gain from -O3. Table builders and drawing lose little at -O1."""
+    if not TUNED:
+        return {}
+    is_cold = source.stem in ("contexts", "vocabulary") or source.parent.name == "tokui"
+    level = "-O3" if source.suffix == ".pyx" else "-O1" if is_cold else "-O2"
+    return {"extra_compile_args": [level], "extra_link_args": ["-s"] * (sys.platform == "linux")}
+
+
 def extensions() -> list[Extension]:
     from Cython.Build import cythonize
 
     gc.set_threshold(200_000)  # Cython otherwise spends a third of its time in the collector.
     if sys.platform == "linux":  # A worker that is not forked would run this script again.
         multiprocessing.set_start_method("fork", force=True)
-    modules = [Extension(SHARED, [])]
+    modules = [Extension(SHARED, [], **flags_for(Path()))]
     for declarations in Path("src").rglob("*.pxd"):
         # Cython overlooks some cimports, so a changed .pxd outdates all the C.
         for c_file in list(C_FILES.rglob("*.c")):
@@ -51,8 +60,7 @@ def extensions() -> list[Extension]:
         sources = [declarations.with_suffix(suffix) for suffix in (".pyx", ".py")]
         name = ".".join(declarations.with_suffix("").parts[1:])
         if source := next(filter(Path.exists, sources), None):
-            flags = HOT if source.suffix == ".pyx" else []
-            modules.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
+            modules.append(Extension(name, [source.as_posix()], **flags_for(source)))
     return cythonize(
         modules,
         build_dir=str(C_FILES),
