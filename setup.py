@@ -28,6 +28,7 @@ DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # The .pxd files give the C types.
     "infer_types": True,
+    "binding": False,  # Smaller and quicker. Modules with public defaults to show turn it on.
     "nonecheck": True,  # As in Python. The innermost modules, which never see None, turn it off.
     "embedsignature": True,
     "embedsignature.format": "clinic",
@@ -106,7 +107,10 @@ class BuildAllOrNone(build_ext):
 if MODE not in ("", "required", "pure"):
     sys.exit(f"TAGFEED_BUILD must be unset, 'required' or 'pure', not {MODE!r}")
 # CFLAGS takes the place of Python's own flags. Those that the user gives come last, and so win.
-os.environ["CFLAGS"] = "-O2 -g0 -DNDEBUG -fwrapv -fno-plt " + os.environ.get("CFLAGS", "")
+os.environ["CFLAGS"] = (
+    "-O2 -g0 -DNDEBUG -fwrapv -fno-plt -fno-asynchronous-unwind-tables "
+    + os.environ.get("CFLAGS", "")
+)
 setup(
     ext_modules=[] if MODE == "pure" else extensions(),
     cmdclass={"build_ext": BuildAllOrNone},

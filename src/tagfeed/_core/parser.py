@@ -1,5 +1,5 @@
-# cython: binding=False, nonecheck=False
-"""The public parser. Its methods are plain C functions, which are quicker to call."""
+# cython: nonecheck=False
+"""The public parser."""
 
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH

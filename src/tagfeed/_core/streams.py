@@ -1,3 +1,4 @@
+# cython: binding=True
 """Runs a stream of chunks through a `Stream`."""
 
 import sys

@@ -1,3 +1,4 @@
+# cython: binding=True
 """Builds a tree of nodes from a text or from events."""
 
 from collections.abc import Iterable

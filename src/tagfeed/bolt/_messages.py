@@ -1,3 +1,4 @@
+# cython: binding=True
 """The interface of bolt.new's `StreamingMessageParser`, on tagfeed's reader."""
 
 from collections.abc import Callable

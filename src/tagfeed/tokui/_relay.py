@@ -1,3 +1,4 @@
+# cython: binding=True
 """Turns a model's stream into the server-sent events that TokUI's browser client reads."""
 
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable
