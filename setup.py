@@ -68,6 +68,7 @@ def extensions() -> list[Extension]:
         include_path=["src"],
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED,
+        shared_utility_features_disabled=["MemoryView"],
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         quiet=True,
     )
