@@ -1,5 +1,5 @@
 cimport cython
 
 
-@cython.locals(key=str)
+@cython.locals(fields=dict, key=str)
 cpdef str attribute(attrs, str name)

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uintptr_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t, uintptr_t
 
 from . cimport chars
 from .chars cimport Char
@@ -17,7 +17,8 @@ cdef enum:
     STOP = 64  # Only in the table of a `Stops`.
 
 cdef enum:
-    STRIDE = 8  # Characters that are tested with one branch.
+    TOKEN = 8  # The most characters in a chunk that is taken for one token.
+    STRIDE = 32  # Characters that are tested with one branch.
     COLUMNS = 67  # One for each character of a name, and one for all others.
 
 # Tables have a last entry for all the wide characters. A branch there would often be
@@ -27,6 +28,8 @@ cdef enum:
     ENTRIES = 257
 
 cdef uint8_t CLASSES[ENTRIES]
+cdef uint8_t BITS[STRIDE]  # Each place's bit within its byte of a stride's mask.
+cdef uint8_t PLACES[STRIDE]  # A bit's place, by `lowest_bit`.
 
 
 cdef inline uint32_t entry(uint32_t char) noexcept:
@@ -59,7 +62,8 @@ cdef class Exclusive:
 cdef class Stops:
     cdef uint8_t table[ENTRIES]
     cdef uint8_t only
-    cdef str wide  # All the characters, if the table cannot hold some.
+    cdef str characters
+    cdef bytes low_bytes
     cdef bint has_names, spaced
     # A name sets one bit under its first character, and the same bit under its second.
     cdef uint32_t first[ENTRIES]
@@ -90,13 +94,17 @@ cdef inline Offset spell(
     const Char* text, Offset pos, Offset stop, uint8_t classes, Lexicon lexicon, int32_t* prefix
 ) noexcept:
     # Like `skip`, and it also follows the run through the lexicon.
-    cdef int32_t state = prefix[0], column
-    cdef Cell* cells = lexicon.cells
+    # A wrong turn is only noted, so that each step waits for nothing but one load.
+    cdef uint32_t state = prefix[0], wrong = 0
+    cdef size_t column
+    cdef Cell* cell
     while pos < stop and is_a(text[pos], classes):
         column = lexicon.columns[<uint8_t>text[pos]]
-        state = cells[state + column].state if cells[state + column].column == column else 0
+        cell = lexicon.cells + column + state
+        state = cell.state
+        wrong |= cell.column ^ <int32_t>column
         pos += 1
-    prefix[0] = state
+    prefix[0] = 0 if wrong else state
     return pos
 
 
@@ -107,38 +115,68 @@ cdef inline Offset near(const Char* text, Offset pos, Offset stop, Stops stops) 
     return pos
 
 
-cdef inline Offset far(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
-    # A stride looks only at low bytes, so a wide character can raise a false alarm.
-    cdef uint8_t seen
-    cdef Offset index, end
-    while stop - pos >= STRIDE:
-        seen, end = 0, pos + STRIDE
+cdef inline uint32_t candidates(const Char* text, Stops stops) noexcept:
+    # A mask of the characters in a stride whose low byte is a stop's. The compiler makes vector
+    # instructions of these loops, and the product adds up eight bytes.
+    cdef uint8_t low[STRIDE]
+    cdef uint8_t hits[STRIDE]
+    cdef const uint8_t* wanted = <const uint8_t*><const char*>stops.low_bytes
+    cdef uint32_t mask = 0
+    cdef Py_ssize_t index, each
+    for index in range(STRIDE):
+        low[index], hits[index] = <uint8_t>text[index], 0
+    for each in range(len(stops.low_bytes)):
         for index in range(STRIDE):
-            seen |= stops.table[<uint8_t>text[pos + index]]
-        pos = near(text, pos, end, stops) if seen & STOP else end
-        if pos < end:
-            return pos
-    return near(text, pos, stop, stops)
+            hits[index] |= -(low[index] == wanted[each])
+    for index in range(STRIDE):
+        hits[index] &= BITS[index]
+    for index in range(0, STRIDE, 8):
+        mask |= (chars.eight_bytes(hits, index) * <uint64_t>0x0101010101010101ULL >> 56) << index
+    return mask
+
+
+cdef inline Offset far(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    # Goes by whole strides, and leaves the rest, or a long way to a lone stop, to `search`.
+    cdef uint32_t mask
+    cdef Offset at
+    while stop - pos >= STRIDE:
+        mask = candidates(text + pos, stops)
+        if not mask and stops.only:
+            return pos + STRIDE
+        while mask:
+            at = pos + PLACES[lowest_bit(mask)]
+            if counts(text, at, stop, stops):
+                return at
+            mask &= mask - 1U
+        pos += STRIDE
+    return pos
+
+
+cdef inline uint32_t lowest_bit(uint32_t mask) noexcept:
+    # A number under 32 that differs for each bit, from a de Bruijn sequence.
+    return <uint32_t>((mask & (0U - mask)) * 0x04653ADFU) >> 27
 
 
 cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
+    cdef Offset before
     while True:
-        if sizeof(Char) > 1 and stops.wide is not None:
-            while pos < stop and <Py_UCS4>text[pos] not in stops.wide:
-                pos += 1
-        elif not stops.only:
-            pos = far(text, pos, stop, stops)
-        elif stop - pos > STRIDE and text[pos] != stops.only:
+        before = pos
+        if stops.only and stop - pos > TOKEN and text[pos] != stops.only:
             pos += chars.count_before(text + pos, <Py_ssize_t>(stop - pos), stops.only)
-        else:
+        elif stop - pos < STRIDE:
             pos = near(text, pos, stop, stops)
-        if pos >= stop or not stops.has_names or counts(text, pos, stop, stops):
+        if pos >= stop or counts(text, pos, stop, stops):
             return pos
-        pos += 1
+        # Where false stops come thick, as in JSX, a stride passes several at once.
+        pos = far(text, pos + 1, stop, stops) if pos - before < TOKEN else pos + 1
 
 
 cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
-    if text[pos] != c"<" or pos + 1 == stop:
+    if not stops.table[entry(text[pos])] & STOP:
+        return False
+    if sizeof(Char) > 1 and text[pos] >= WIDE:
+        return <Py_UCS4>text[pos] in stops.characters
+    if text[pos] != c"<" or not stops.has_names or pos + 1 == stop:
         return True
     pos += 1 + (text[pos + 1] == c" " and stops.spaced)
     if pos < stop and text[pos] == c"/":
@@ -149,10 +187,6 @@ cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) 
     if pos + 1 < stop:
         names &= stops.second[entry(text[pos + 1])]
     return names != 0
-
-
-cdef enum:
-    TOKEN = 8  # The most characters in a chunk that is taken for one token.
 
 
 @cython.no_gc

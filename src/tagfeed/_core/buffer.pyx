@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8Stateful
 from libc.stdint cimport uint16_t
-from libc.string cimport memcmp, memcpy, memmove
+from libc.string cimport memcpy, memmove
 
 from string import ascii_letters, digits
 
@@ -30,6 +30,9 @@ for members, bit in [
 ]:
     for member in members:
         CLASSES[ord(member)] |= bit
+for place in range(STRIDE):
+    BITS[place] = 1 << place % 8
+    PLACES[lowest_bit(1U << place)] = place
 
 
 cdef class Exclusive:
@@ -56,12 +59,11 @@ cdef class Stops:
         cdef uint32_t bit
         cdef int index
         memcpy(self.table, CLASSES, ENTRIES)
+        self.characters = characters
+        self.low_bytes = bytes({ord(each) & 0xFF for each in characters})
         for char in characters:
-            if char >= WIDE:
-                self.wide = characters
-            else:
-                self.table[<int>char] |= STOP
-                self.only = char if len(characters) == 1 else 0
+            self.table[entry(char)] |= STOP
+            self.only = char if len(characters) == 1 and char < WIDE else 0
         self.spaced = spaced
         for number, name in enumerate(names):
             self.has_names = True
@@ -224,18 +226,17 @@ cdef class Buffer:
 
     cdef bint has_at(self, Offset offset, str text) except -1:
         cdef Py_ssize_t count = len(text)
-        cdef const char* data = chars.data_of(text)
-        cdef int width = chars.width_of(text)
+        cdef const uint8_t* data = <const uint8_t*>chars.data_of(text)
         self._check(offset, offset)
         if offset + count > self.end:
             return False
-        if width == self.width:
-            return memcmp(self.view + (offset - self.base) * width, data, count * width) == 0
-        if width != 1:
+        if chars.width_of(text) != 1:
             return Buffer.slice(self, offset, offset + count) == text
+        if self.width == 1:
+            return chars.equals(<const uint8_t*>self.origin() + offset, data, count)
         if self.width == 2:
-            return equals(<const uint16_t*>self.origin() + offset, <const uint8_t*>data, count)
-        return equals(<const uint32_t*>self.origin() + offset, <const uint8_t*>data, count)
+            return chars.equals(<const uint16_t*>self.origin() + offset, data, count)
+        return chars.equals(<const uint32_t*>self.origin() + offset, data, count)
 
     cdef str slice(self, Offset start, Offset end):
         self._check(start, end)
@@ -262,12 +263,6 @@ cdef class Buffer:
         else:
             self.pos = search(<const uint32_t*>self.origin(), self.pos, self.stop, stops)
         return self.pos < self.stop
-
-
-cdef inline bint equals(const Char* wide, const uint8_t* narrow, Py_ssize_t count) noexcept:
-    while count and wide[count - 1] == narrow[count - 1]:
-        count -= 1
-    return count == 0
 
 
 cdef inline Py_UCS4 last_nonblank(Buffer buffer, Offset offset) noexcept:

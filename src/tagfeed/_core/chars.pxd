@@ -4,7 +4,7 @@
 # by a few blocks of a fixed size, which may overlap.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memchr, memcpy
+from libc.string cimport memchr, memcmp, memcpy
 
 cdef extern from "Python.h":
     uint32_t read "PyUnicode_READ"(int width, const void* data, Py_ssize_t index)
@@ -44,12 +44,12 @@ cdef inline void convert_block(Target* to, const Char* source, Py_ssize_t at, in
 
 cdef inline void convert(Target* to, const Char* source, Py_ssize_t count) noexcept:
     cdef Py_ssize_t index
-    if count > BLOCK:
-        if sizeof(Target) == sizeof(Char):
-            memcpy(to, source, count * sizeof(Char))
-        else:
-            for index in range(count):
-                to[index] = <Target>source[index]
+    if count > BLOCK and sizeof(Target) == sizeof(Char):
+        memcpy(to, source, count * sizeof(Char))
+    elif count > BLOCK:
+        for index in range(<size_t>(count - 1) // BLOCK):
+            convert_block(to, source, index * BLOCK, BLOCK)
+        convert_block(to, source, count - BLOCK, BLOCK)
     elif count >= 4:
         convert_block(to, source, 0, 4)
         convert_block(to, source, count - 4, 4)
@@ -88,6 +88,19 @@ cdef inline uint64_t eight_bytes(const void* source, Py_ssize_t at) noexcept:
     return bits
 
 
+cdef inline uint64_t all_words(const char* source, Py_ssize_t size) noexcept:
+    cdef uint64_t words[8]
+    cdef uint64_t bits = 0
+    cdef Py_ssize_t block, index
+    memcpy(words, source + size - 64, 64)
+    for block in range(size >> 6):
+        for index in range(8):
+            words[index] |= eight_bytes(source, 64 * block + 8 * index)
+    for index in range(8):
+        bits |= words[index]
+    return bits
+
+
 cdef inline uint32_t all_bits(const Char* source, Py_ssize_t count) noexcept:
     cdef Py_ssize_t index, size = count * sizeof(Char)
     cdef uint64_t bits = 0
@@ -98,9 +111,11 @@ cdef inline uint32_t all_bits(const Char* source, Py_ssize_t count) noexcept:
             bits |= source[index] | source[count - 1 - index]
         return <uint32_t>bits
     bits = eight_bytes(source, 0) | eight_bytes(source, size - 8)
-    if size > 32:
-        for index in range(size >> 3):
-            bits |= eight_bytes(source, 8 * index)
+    if size > 64:
+        bits = all_words(<const char*>source, size)
+    elif size > 32:
+        for index in range(4):
+            bits |= eight_bytes(source, 8 * index) | eight_bytes(source, size - 32 + 8 * index)
     elif size > 16:
         bits |= eight_bytes(source, 8) | eight_bytes(source, size - 16)
     bits |= bits >> 32
@@ -126,6 +141,25 @@ cdef inline object to_str(const Char* source, Py_ssize_t count, bint ascii):
     else:
         convert(<uint32_t*>data_of(text), source, count)
     return text
+
+
+cdef inline bint differ(const Char* source, const uint8_t* other, Py_ssize_t at) noexcept:
+    # Compares four characters.
+    cdef Char block[4]
+    convert_block(&block[0], other + at, 0, 4)
+    return memcmp(block, source + at, 4 * sizeof(Char)) != 0
+
+
+cdef inline bint equals(const Char* source, const uint8_t* other, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t index
+    if count < 4:
+        while count and source[count - 1] == other[count - 1]:
+            count -= 1
+        return count == 0
+    for index in range((count - 1) >> 2):
+        if differ(source, other, 4 * index):
+            return False
+    return not differ(source, other, count - 4)
 
 
 cdef inline Py_ssize_t count_before(const Char* source, Py_ssize_t count, uint8_t wanted) noexcept:

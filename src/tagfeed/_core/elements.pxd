@@ -19,20 +19,20 @@ cdef class Elements(Nesting):
     cdef bint any_case, doubled
 
     cdef int _open(self, Context context, dict attrs, str content, str source) except -1
-    cdef int _step_into(self, Context context) except -1
+    cdef inline int _step_into(self, Context context) except -1
 
     @cython.locals(outer=Context)
-    cdef int _close(self, str reason, str source) except -1
+    cdef inline int _close(self, str reason, str source) except -1
     cdef int _close_to(self, Context outer, str reason) except -1
     cdef int _forget_body(self) except -1
-    cdef str _take_tag(self)
+    cdef inline str _take_tag(self)
     cdef int _read_inside_broken_tag(self) except -1
     cdef int _retarget(self) except -1
     cdef bint _needs_next_char(self) except -1
 
     @cython.locals(context=Context)
     cdef _on_closer_in_body(self)
-    cdef _on_own_closer(self)
+    cdef inline _on_own_closer(self)
     cdef _pass_over_closer(self, bint ends_example)
 
     @cython.locals(context=Context)
@@ -41,10 +41,10 @@ cdef class Elements(Nesting):
     cdef bint _begins_body(self) except -1
     cdef bint _continues(self) except -1
     cdef bint _end_for_continuation(self) except -1
-    cdef bint _after_quote(self) except -1
-    cdef bint _between_quotes(self) except -1
-    cdef bint _in_other_case(self, Context context) except -1
-    cdef bint _is_as_registered(self, Context context) except -1
+    cdef inline bint _after_quote(self) except -1
+    cdef inline bint _between_quotes(self) except -1
+    cdef inline bint _in_other_case(self, Context context) except -1
+    cdef inline bint _is_as_registered(self, Context context) except -1
     cdef _hold(self, reason)
     cdef bint _follow_closer(self, Offset offset) except -1
     cdef bint _is_in_later_span(self, doubt) except -1

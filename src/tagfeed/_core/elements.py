@@ -173,7 +173,7 @@ class Elements(Nesting):
         """Return True if the body has ended, and the opener is still to be acted on."""
         scan = self.scan
         context = self.context.opens[scan.name]
-        if context is None or (context.needs_attrs and len(scan.attrs) == 0):
+        if context is None or (context.needs_attrs and not scan.attrs):
             return False
         if self._in_other_case(context):
             return False
@@ -219,7 +219,7 @@ class Elements(Nesting):
         scan = self.scan
         if self.may_repeat and self.doubt is None:
             self.release(scan.at)
-        return self.may_repeat and len(scan.attrs) == 0 and not scan.empty and self.doubt is None
+        return self.may_repeat and not scan.attrs and not scan.empty and self.doubt is None
 
     def _continues(self) -> bool:
         """Say whether the opener just read is the open element's, written again."""

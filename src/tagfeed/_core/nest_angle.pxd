@@ -8,7 +8,6 @@ from .markers cimport Markers
 from .scan_angle cimport AngleScanner
 
 cdef Stops _CODE, _CODE_AND_LINES
-cdef dict _NO_ATTRS
 
 
 cdef class AngleNesting(Markers):
@@ -51,7 +50,7 @@ cdef class AngleNesting(Markers):
     cdef inline int _on_opener(self, Context context) except -1
     cdef inline _on_tag_out_of_place(self)
 
-    @cython.locals(lines=bint)
+    @cython.locals(lines=bint, code=CodeSpans)
     cdef int _retarget(self) except -1
 
 

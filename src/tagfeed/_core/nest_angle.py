@@ -1,7 +1,7 @@
 # cython: nonecheck=False
 """How XML-like tags and literal markers nest, and how a reply recovers when they do not."""
 
-from tagfeed._events import Attrs, Leaf
+from tagfeed._events import Leaf
 
 from . import markers
 from .buffer import Stops
@@ -12,7 +12,6 @@ from .scan_angle import AngleScanner
 
 _CODE = Stops("`~")
 _CODE_AND_LINES = Stops("`~\n")
-_NO_ATTRS: Attrs = {}
 _LONGEST_LINE = 1000  # How far an opener's closer is looked for, where the opener may be prose.
 
 
@@ -210,7 +209,7 @@ class AngleNesting(Markers):
             return scan.pos == scan.stop and self._after_quote()
         if self.context.raw:
             return scan.pos == scan.stop and self._needs_next_char()
-        context = None if scan.closing else self.context.opens[scan.name]
+        context = None if scan.closing or self.depth else self.context.opens[scan.name]
         if context is None or not self._may_be_a_type(context):
             return False
         rest = self._rest_of_line()
@@ -260,7 +259,7 @@ class AngleNesting(Markers):
         scan = self.scan
         if context.at_start and not self._counts_as_start():
             return True
-        if len(scan.attrs) > 0:
+        if scan.attrs:
             return False
         if context.needs_attrs:
             return True
@@ -273,7 +272,7 @@ class AngleNesting(Markers):
     def _may_be_a_type(self, context: Context) -> bool:
         """Say whether an opener is like `List<Think>`: bare, in mid-line, and in another case."""
         scan = self.scan
-        if len(scan.attrs) > 0 or len(scan.content) > 0 or scan.empty or self.depth:
+        if scan.attrs or len(scan.content) > 0 or scan.empty or self.depth:
             return False
         return self._in_other_case(context) and scan.nonblank_before(scan.at) not in "\n>"
 
@@ -299,7 +298,7 @@ class AngleNesting(Markers):
         else:
             self.code = None
             self._open(context, scan.attrs, scan.content, source)
-        scan.attrs = _NO_ATTRS  # An idle parser should not keep them alive.
+        scan.attrs = None  # type: ignore[assignment]  # They are the sink's now.
 
     def _on_tag_out_of_place(self) -> None:
         scan = self.scan
@@ -326,16 +325,17 @@ class AngleNesting(Markers):
             self.sink.notice("misplaced-tag", message, scan.at)
 
     def _retarget(self) -> None:
-        scan, context, code, doubt = self.scan, self.context, self.code, self.doubt
+        scan, context = self.scan, self.context
         scan.tag = context.name if self.depth else None
-        scan.wanted = context.wanted if doubt is None else self.contexts.all_wanted
-        scan.markers = len(context.markers) > 0
+        scan.wanted = context.wanted if self.doubt is None else self.contexts.all_wanted
+        scan.markers = bool(context.markers)
         if self.quotes > 0:
             scan.stops, scan.markers = self._string_stops(), False
         elif self.depth:
-            lines = self.mentions or (doubt is not None and self._awaits_line_end(doubt))
+            lines = bool(self.mentions)
+            lines = lines or (self.doubt is not None and self._awaits_line_end(self.doubt))
             scan.stops = context.stops_and_lines if lines else context.stops
-        elif code is None:
+        elif (code := self.code) is None:
             self.spans_from = max(self.spans_from, scan.start)  # Prose begins after an element.
             scan.stops = context.stops
         elif code.fenced() and self.contexts.all_literal and self.in_fence < 0:

@@ -306,7 +306,7 @@ def _prepare(scan: BracketScanner, vocabulary: Vocabulary) -> None:
 
 
 def _has_words(attrs: Attrs) -> bool:
-    return len(attrs) > 0 and ("tx" in attrs or "tt" in attrs or "l" in attrs or "n" in attrs)
+    return bool(attrs) and ("tx" in attrs or "tt" in attrs or "l" in attrs or "n" in attrs)
 
 
 def _any_rule_holds(keyword: Keyword, attrs: Attrs) -> bool:

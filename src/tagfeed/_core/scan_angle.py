@@ -127,7 +127,9 @@ class AngleScanner(Buffer):
             return NEXT
         if not char:
             return WAIT
-        self.attrs, self.content, self.key = {}, "", None
+        if self.attrs is None or self.attrs:
+            self.attrs = {}
+        self.content, self.key = "", None
         self.empty = self.open_quote = False
         self.strays = 0
         self.content_start = self.content_end = -1

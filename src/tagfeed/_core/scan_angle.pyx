@@ -4,6 +4,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
+from . cimport chars
 from .chars cimport ASCII, Char
 from .buffer cimport (
     BLANK, DIGIT, LETTER, NAME_MARK, NAME_SEPARATOR, found, is_a, search, skip, spell
@@ -109,7 +110,9 @@ cdef inline Step name(AngleScanner scan, const Char* view) except ERROR:
         return NEXT
     if not whole:
         return WAIT
-    scan.attrs, scan.content, scan.key = {}, "", None
+    if scan.attrs is None or scan.attrs:
+        scan.attrs = {}
+    scan.content, scan.key = "", None
     scan.empty = scan.open_quote = False
     scan.strays = 0
     scan.content_start = scan.content_end = -1
@@ -156,14 +159,15 @@ cdef inline Step slash(AngleScanner scan, const Char* view) except ERROR:
 cdef inline Step key(AngleScanner scan, const Char* view) except ERROR:
     if not passed(scan, view, IN_NAME):
         return WAIT
-    scan.key, scan.key_start = key_name(scan), scan.word
+    scan.key, scan.key_start = key_name(scan, view + scan.word), scan.word
     return begin(scan, EQUALS, scan.pos)
 
 
-cdef inline str key_name(AngleScanner scan):
+cdef inline str key_name(AngleScanner scan, const Char* word):
+    cdef Py_ssize_t count = scan.pos - scan.word
     cdef str usual
     for usual in USUAL_KEYS:
-        if len(usual) == scan.pos - scan.word and scan.has_at(scan.word, usual):
+        if len(usual) == count and chars.equals(word, <uint8_t*>chars.data_of(usual), count):
             return usual
     return scan.slice(scan.word, scan.pos)
 

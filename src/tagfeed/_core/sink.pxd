@@ -8,7 +8,7 @@ cdef class Sink:
     cdef object last_close
 
     cdef list take(self)
-    cdef int add(self, item) except -1
+    cdef inline int add(self, item) except -1
     cdef text(self, str text, tag)
     cdef open(self, str tag, dict attrs, str content, Offset offset)
     cdef leaf(self, str tag, dict attrs, str content, Offset offset)

@@ -21,7 +21,7 @@ class Test:
         self.value = must_be[1:] if must_be.startswith("=") else None
 
     def passes(self, attrs: Attrs) -> bool:
-        value = attrs.get(self.key) if len(attrs) else None
+        value = attrs.get(self.key) if attrs else None
         if value is None or self.absent:
             return value is None and self.absent
         return bool(value) if self.set else self.value is None or self.value == value

@@ -50,7 +50,7 @@ def read(
             if scan.has_value and (start < 0 or not tag.row):
                 message = f"{scan.slice(scan.word_start, scan.colon)}: is kept as text: quote it"
                 sink.notice("unquoted-colon", message, scan.at)
-        elif scan.word >= 0 and (not tag.prose or (start < 0 and len(attrs) > 0)):
+        elif scan.word >= 0 and (not tag.prose or (start < 0 and attrs)):
             if keyword.variant and start < 0 and keyword.word in tag.variants and attrs.get("v"):
                 variants = variants or [str(attrs["v"])]
                 variants.append(keyword.word)
@@ -87,7 +87,7 @@ def read(
             content += " "
     if exact:
         return read_exact(attrs, content)
-    return _repair_item(scan, attrs, content, sink) if tag.item and len(attrs) > 0 else content
+    return _repair_item(scan, attrs, content, sink) if tag.item and attrs else content
 
 
 def _is_attribute(
