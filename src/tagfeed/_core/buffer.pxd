@@ -21,7 +21,7 @@ cdef enum:
     STRIDE = 32  # Characters that are tested with one branch.
     COLUMNS = 67  # One for each character of a name, and one for all others.
 
-# Tables have a last entry for all the wide characters. A branch there would often be
+# Tables of stops have a last entry for all the wide characters. A branch there would often be
 # mispredicted in mixed scripts.
 cdef enum:
     WIDE = 256
@@ -37,7 +37,7 @@ cdef inline uint32_t entry(uint32_t char) noexcept:
 
 
 cdef inline bint is_a(uint32_t char, uint8_t classes) noexcept:
-    return CLASSES[entry(char)] & classes
+    return char < WIDE and CLASSES[char] & classes
 
 
 cdef class Exclusive:

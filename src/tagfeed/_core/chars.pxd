@@ -143,23 +143,28 @@ cdef inline object to_str(const Char* source, Py_ssize_t count, bint ascii):
     return text
 
 
-cdef inline bint differ(const Char* source, const uint8_t* other, Py_ssize_t at) noexcept:
-    # Compares four characters.
-    cdef Char block[4]
-    convert_block(&block[0], other + at, 0, 4)
-    return memcmp(block, source + at, 4 * sizeof(Char)) != 0
+cdef inline bint same_block(
+    const Char* source, const uint8_t* other, Py_ssize_t at, int size
+) noexcept:
+    cdef Char block[8]
+    cdef uint64_t difference = 0
+    cdef int index
+    if sizeof(Char) == 1:
+        return memcmp(source + at, other + at, size) == 0
+    convert_block(&block[0], other + at, 0, size)
+    for index in range(0, size * sizeof(Char), 8):
+        difference |= eight_bytes(block, index) ^ eight_bytes(source + at, index)
+    return difference == 0
 
 
 cdef inline bint equals(const Char* source, const uint8_t* other, Py_ssize_t count) noexcept:
-    cdef Py_ssize_t index
-    if count < 4:
-        while count and source[count - 1] == other[count - 1]:
-            count -= 1
-        return count == 0
-    for index in range((count - 1) >> 2):
-        if differ(source, other, 4 * index):
-            return False
-    return not differ(source, other, count - 4)
+    if 8 <= count <= 16:
+        return same_block(source, other, 0, 8) and same_block(source, other, count - 8, 8)
+    if 4 <= count < 8:
+        return same_block(source, other, 0, 4) and same_block(source, other, count - 4, 4)
+    while count and source[count - 1] == other[count - 1]:
+        count -= 1
+    return count == 0
 
 
 cdef inline Py_ssize_t count_before(const Char* source, Py_ssize_t count, uint8_t wanted) noexcept:

@@ -31,8 +31,8 @@ cdef class Elements(Nesting):
     cdef bint _needs_next_char(self) except -1
 
     @cython.locals(context=Context)
-    cdef _on_closer_in_body(self)
-    cdef inline _on_own_closer(self)
+    cdef int _on_closer_in_body(self) except -1
+    cdef inline int _on_own_closer(self) except -1
     cdef _pass_over_closer(self, bint ends_example)
 
     @cython.locals(context=Context)
@@ -44,7 +44,10 @@ cdef class Elements(Nesting):
     cdef inline bint _after_quote(self) except -1
     cdef inline bint _between_quotes(self) except -1
     cdef inline bint _in_other_case(self, Context context) except -1
+
+    @cython.locals(is_usual=bint)
     cdef inline bint _is_as_registered(self, Context context) except -1
+    cdef bint _is_as_aliased(self, Context context) except -1
     cdef _hold(self, reason)
     cdef bint _follow_closer(self, Offset offset) except -1
     cdef bint _is_in_later_span(self, doubt) except -1

@@ -122,8 +122,8 @@ class Elements(Nesting):
         scan = self.scan
         doubt = self.doubt
         if doubt is not None and self._is_in_later_span(doubt):
-            return
-        if self._between_quotes() or self._in_other_case(self.context):
+            pass
+        elif self._between_quotes() or self._in_other_case(self.context):
             self._pass_over_closer(False)
         elif self.mentions:
             start = self.mentions.pop()
@@ -253,8 +253,11 @@ class Elements(Nesting):
     def _is_as_registered(self, context: Context) -> bool:
         """Say whether the name just read is in the letter case that the dialect gives it."""
         scan = self.scan
-        if context.literal or scan.has_at(scan.at + 1 + scan.closing, context.name):
-            return True
+        is_usual = context.literal or scan.has_at(scan.at + 1 + scan.closing, context.name)
+        return is_usual or self._is_as_aliased(context)
+
+    def _is_as_aliased(self, context: Context) -> bool:
+        scan = self.scan
         return scan.slice(scan.at, scan.pos).lstrip("</ ").startswith(context.names)
 
     def _hold(self, reason: Reason) -> Doubt | None:

@@ -34,9 +34,10 @@ cdef class AngleNesting(Markers):
     cdef inline int _on_mark_in_prose(self) except -1
     cdef inline bint _is_in_code(self) except -1
     cdef inline bint _reads_unclosed_span(self, Offset line_end) except -1
+    cdef inline bint _waits_for_more(self) except -1
 
     @cython.locals(context=Context)
-    cdef inline bint _waits_for_more(self) except -1
+    cdef bint _waits_for_line(self) except -1
     cdef inline bint _may_be_a_type(self, Context context) except -1
     cdef inline str _rest_of_line(self)
     cdef inline bint _closes_in(self, str text) except -1

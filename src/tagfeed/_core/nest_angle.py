@@ -204,12 +204,15 @@ class AngleNesting(Markers):
 
     def _waits_for_more(self) -> bool:
         """Say whether what the tag just read means depends on input that is still to come."""
-        scan = self.scan
         if self.maybe_open is not None:
-            return scan.pos == scan.stop and self._after_quote()
+            return self.scan.pos == self.scan.stop and self._after_quote()
         if self.context.raw:
-            return scan.pos == scan.stop and self._needs_next_char()
-        context = None if scan.closing or self.depth else self.context.opens[scan.name]
+            return self.scan.pos == self.scan.stop and self._needs_next_char()
+        return self.depth == 0 and not self.scan.closing and self._waits_for_line()
+
+    def _waits_for_line(self) -> bool:
+        scan = self.scan
+        context = self.context.opens[scan.name]
         if context is None or not self._may_be_a_type(context):
             return False
         rest = self._rest_of_line()

@@ -57,25 +57,26 @@ cdef class AngleScanner(Buffer):
 
 
 cdef inline Step run(AngleScanner scan, const Char* view) except ERROR:
+    # In the order in which a tag usually passes them, so that most steps need no jump.
     cdef Step step = NEXT
     while step == NEXT:
         if scan.state == TEXT:
             step = text(scan, view)
-        elif scan.state == NAME:
+        while step == NEXT and scan.state == NAME:
             step = name(scan, view)
-        elif scan.state == GAP:
+        if step == NEXT and scan.state == GAP:
             step = gap(scan, view)
-        elif scan.state == SLASH:
+        if step == NEXT and scan.state == SLASH:
             step = slash(scan, view)
-        elif scan.state == KEY:
+        if step == NEXT and scan.state == KEY:
             step = key(scan, view)
-        elif scan.state == EQUALS:
+        if step == NEXT and scan.state == EQUALS:
             step = equals(scan, view)
-        elif scan.state == VALUE:
+        if step == NEXT and scan.state == VALUE:
             step = value(scan, view)
-        elif scan.state == BARE:
+        if step == NEXT and scan.state == BARE:
             step = bare(scan, view)
-        else:
+        if step == NEXT and scan.state == QUOTED:
             step = quoted(scan, view)
     return step
 
