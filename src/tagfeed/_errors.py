@@ -2,6 +2,7 @@
 
 from typing import Any
 
+_LARGEST_LIMIT = 2**60
 MAX_BUFFER = 1_048_576
 MAX_DEPTH = 100
 
@@ -37,11 +38,13 @@ def past_limit(limit: str, value: int, what: str) -> LimitError:
 
 def check_limit(limit: str, value: object) -> int:
     """Return a limit that a caller gave, small enough for C arithmetic."""
+    if type(value) is int and 0 < value <= _LARGEST_LIMIT:
+        return value
     if not isinstance(value, int) or isinstance(value, bool):
         raise TypeError(f"{limit} must be an int, not {type(value).__name__}")
     if value < 1:
         raise ValueError(f"{limit} must be at least 1, not {value}")
-    return min(value, 2**60)
+    return min(value, _LARGEST_LIMIT)
 
 
 def in_use() -> TagfeedError:

@@ -11,6 +11,7 @@ from typing import NoReturn, Self
 from tagfeed._errors import in_use
 
 INDENT = " \t\r"
+_TOKEN = 8
 _SHORT_VIEW = 16  # Up to this length, held text is simply copied for each chunk.
 
 
@@ -44,7 +45,7 @@ class Stops:
     a space may stand after the `<` and after a `/`.
     """
 
-    __slots__ = ("only", "search")
+    __slots__ = ("lacks", "only", "search")
 
     def __init__(self, characters: str, names: Iterable[str] = (), spaced: bool = False) -> None:
         pattern = f"[{re.escape(characters)}]"
@@ -52,7 +53,9 @@ class Stops:
             lead = " ?(?:/ ?)?" if spaced else "/?"
             pattern += f"(?:(?<!<)|(?={lead}(?ai:{'|'.join(starts)}|\\Z)))"
         self.search = re.compile(pattern).search
-        self.only = characters if len(characters) == 1 else ""  # Quicker to look for.
+        # Quicker than a search: for the one character, or for any of them in a token.
+        self.only = characters if len(characters) == 1 else ""
+        self.lacks = frozenset(characters).isdisjoint
 
 
 class Lexicon:
@@ -103,7 +106,7 @@ class Buffer:
         self.view = ""
         self.base = 0
         self.earlier: list[str] = []
-        # The last character that was dropped, and the last one that was not indentation.
+        # The end of what was dropped, and an end of it that is not all indentation.
         self.last = self.nonblank = "\n"
         # While idle, a chunk with no stop in it is plain text inside `tag`.
         self.idle = False
@@ -125,14 +128,20 @@ class Buffer:
 
     def skip_text(self, chunk: str) -> bool:
         """Step over a chunk if it is plain text that needs no scan."""
-        if not (self.idle and chunk) or (self.stops.only in chunk and self.stops.search(chunk)):
+        if not (self.idle and chunk):
             return False
-        self.end += len(chunk)
-        self.last = last = chunk[-1]
-        if last not in INDENT:
-            self.nonblank = last
-        elif nonblank := chunk.rstrip(INDENT):
-            self.nonblank = nonblank[-1]
+        stops, size = self.stops, len(chunk)
+        if (
+            stops.only in chunk
+            and (size > _TOKEN or not stops.lacks(chunk))
+            and stops.search(chunk)
+        ):
+            return False
+        self.end += size
+        if size <= _TOKEN and not chunk.isspace():
+            self.last = self.nonblank = chunk
+        else:
+            self.last, self.nonblank = chunk[-1], chunk.rstrip(INDENT)[-1:] or self.nonblank
         return True
 
     def extend_tag(self, chunk: str) -> bool:
@@ -160,12 +169,15 @@ class Buffer:
 
     def compact(self) -> None:
         """Drop what has been released."""
-        if self.start > self.base or (self.earlier and self.start == self.base):
-            self.last = last = self.char_before(self.start)
-            self.nonblank = self.nonblank_before(self.start) if last in INDENT else last
-            self.view = self.view[self.start - self.base :]
-            self.base = self.start
-            self.earlier.clear()
+        start = self.start
+        dropped = start - self.base
+        if dropped > 0 or (dropped == 0 and self.earlier):
+            self.last = last = self.view[dropped - 1] if dropped else self.earlier[-1][-1]
+            self.nonblank = self.nonblank_before(start) if last in INDENT else last
+            self.view = self.view[dropped:]
+            self.base = start
+            if self.earlier:
+                self.earlier = []
 
     def _reach(self, offset: int) -> None:
         """Extend the view back to `offset`."""
@@ -190,7 +202,9 @@ class Buffer:
         return self.view[start - self.base : end - self.base]
 
     def has_at(self, offset: int, text: str) -> bool:
-        return self.slice(offset, min(offset + len(text), self.end)) == text
+        if offset < self.base:
+            self._reach(offset)
+        return self.view.startswith(text, offset - self.base)
 
     def char(self, offset: int) -> str:
         if offset < self.base:
@@ -202,7 +216,7 @@ class Buffer:
             self._reach(offset)
         if offset > self.base:
             return self.view[offset - self.base - 1]
-        return self.earlier[-1][-1] if self.earlier else self.last
+        return self.earlier[-1][-1] if self.earlier else self.last[-1]
 
     def nonblank_before(self, offset: int) -> str:
         """Return the last character before `offset` that is not indentation."""
@@ -214,23 +228,27 @@ class Buffer:
         for piece in reversed(self.earlier):
             if nonblank := piece.rstrip(INDENT):
                 return nonblank[-1]
-        return self.nonblank
+        return self.nonblank.rstrip(INDENT)[-1]
 
     def lookup(self, start: int, end: int) -> int:
         """Return the lexicon's number for a word, or -1."""
-        word = self.slice(start, end)
-        return self.lexicon.numbers.get(word.lower() if self.lexicon.any_case else word, -1)
+        if start < self.base:
+            self._reach(start)
+        word, lexicon = self.view[start - self.base : end - self.base], self.lexicon
+        return lexicon.numbers.get(word.lower() if lexicon.any_case else word, -1)
 
     def find(self, stops: Stops) -> bool:
         """Move to the next stop character, or else to `stop`."""
-        found = stops.search(self.view, self.pos - self.base, self.stop - self.base)
-        self.pos = self.base + found.start() if found else self.stop
+        pos, base, stop = self.pos, self.base, self.stop
+        found = stops.search(self.view, pos - base, stop - base) if pos < stop else None
+        self.pos = base + found.start() if found else stop
         return found is not None
 
     def skip(self, run: re.Pattern[str]) -> str:
         """Move past a run. Return the character after it, or "" at `stop`."""
-        limit = self.stop - self.base
-        found = run.match(self.view, self.pos - self.base, limit)
-        index = found.end() if found else self.pos - self.base
-        self.pos = self.base + index
+        base = self.base
+        index, limit = self.pos - base, self.stop - base
+        if index < limit and (found := run.match(self.view, index, limit)):
+            index = found.end()
+            self.pos = base + index
         return self.view[index] if index < limit else ""

@@ -8,6 +8,7 @@ cdef Offset _FALSE_START, _SHORT_TAG, _GROWTH
 
 
 cdef class Tables:
+    cdef object dialect
     cdef Nesting spare
 
 

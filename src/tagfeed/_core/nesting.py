@@ -20,6 +20,7 @@ _GROWTH = 16
 class Tables:
     """What an engine derives from a dialect, and shares between its streams."""
 
+    dialect: object
     spare: "Nesting | None"  # Left by a stream that ended, and as good as new.
 
 

@@ -110,8 +110,9 @@ class AngleScanner(Buffer):
         if self.mark != "<" or self.markers:
             self.pos += 1
             return self._report(False)
-        self.closing = False
-        return self._begin(NAME, self.pos + 1)
+        self.closing, self.state = False, NAME
+        self.word = self.pos = self.at + 1
+        return self._name()
 
     def _name(self) -> Step:
         char = self.skip(_NAME_RUN)
@@ -139,10 +140,10 @@ class AngleScanner(Buffer):
 
     def _matters(self, bits: int) -> bool:
         if self.closing:
-            return bool(bits & CLOSER)
-        return bool(
-            bits & MID_LINE or (bits & LINE_START and self.nonblank_before(self.at) == "\n")
-        )
+            return bits & CLOSER != 0
+        if bits & MID_LINE:
+            return True
+        return bits & LINE_START != 0 and self.nonblank_before(self.at) == "\n"
 
     def _gap(self) -> Step:
         char = self.skip(_BLANK_RUN)

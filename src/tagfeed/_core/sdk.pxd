@@ -1,6 +1,6 @@
 cimport cython
 
-cdef dict _NO_FIELDS
+from . cimport shortcuts
 
 
 @cython.final
@@ -16,15 +16,12 @@ cdef class ChunkReader:
 
     cpdef read(self, chunk)
 
-    @cython.locals(choice=dict, fields=dict)
+    @cython.locals(listed=list, choice=dict, fields=dict)
     cdef inline _token(self, chunk)
     cpdef str take_reasoning(self)
     cpdef list take_calls(self)
     cpdef stop(self, reason)
     cdef _refuse_sse(self, str head, chunk)
-
-
-cdef dict _own(value)
 
 
 @cython.locals(count=int)

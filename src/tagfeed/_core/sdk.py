@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tagfeed._errors import StreamError
 
-from . import providers
+from . import providers, shortcuts
 
 # Each provider's finish reasons in OpenAI's words. Any other is an early stop, as "length" is.
 _FINISHES = {
@@ -25,7 +25,6 @@ _SSE_STARTS = "deir:\ufeff\r\n"
 _SSE_DATA = re.compile(r"data: ?\{")
 _SSE_CHUNK = re.compile(r'data: ?\{.*"(?:choices|candidates|object|type)": ?["\[]')
 _SSE_REACH = 1024
-_NO_FIELDS: dict[str, Any] = {}
 
 
 class CallDelta(NamedTuple):
@@ -90,25 +89,29 @@ class ChunkReader:
 
     def _token(self, chunk: object) -> Any:
         """Return the text of a chat completion's chunk that says nothing else, or None."""
-        choices = _own(chunk).get("choices")
-        if type(choices) is not list or len(choices) != 1:
+        choices = shortcuts.fields_of(chunk).get("choices")
+        if type(choices) is not list:
             return None
-        choice = _own(choices[0])
+        listed: list[Any] = choices
+        if len(listed) != 1:
+            return None
+        given = listed[0]
+        choice = shortcuts.fields_of(given)
         # An object may keep elsewhere what its __dict__ lacks.
-        if choice.get("finish_reason", None if choice is choices[0] else "") is not None:
+        if choice.get("finish_reason", None if choice is given else "") is not None:
             return None
         if choice.get("index"):
             return None
         delta = choice.get("delta")
-        fields = _own(delta)
+        fields = shortcuts.fields_of(delta)
         text = fields.get("content")
-        if type(text) is not str or len(text) == 0:
+        if type(text) is not str or not text:
             return None
         if self.wants_extras:
             if fields is not delta and getattr(delta, "__pydantic_extra__", None):
                 return None
             return text if _has_only(fields, text) else None
-        return text if len(fields) == 1 or _is_models(fields.get("role")) else None
+        return text if _is_models(fields.get("role")) else None
 
     def take_reasoning(self) -> str:
         reasoning, self.reasoning = self.reasoning, ""
@@ -173,12 +176,6 @@ class ChunkReader:
             self.head = None
             return
         self.head = head if len(head) < _SSE_REACH else None
-
-
-def _own(value: Any) -> dict[str, Any]:
-    """Return a dict, or an object's attributes. Each lookup in a pydantic model is slow."""
-    fields = value if type(value) is dict else getattr(value, "__dict__", None)
-    return fields if type(fields) is dict else _NO_FIELDS
 
 
 def _has_only(fields: dict[str, Any], text: str) -> bool:

@@ -1,6 +1,8 @@
 from . cimport make
 from .buffer cimport Offset
 
+cdef object _notice
+
 
 cdef class Sink:
     cdef list made

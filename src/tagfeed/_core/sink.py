@@ -7,6 +7,8 @@ from tagfeed._events import Attrs, Close, Leaf, Notice, Open, Reason, Text
 
 from . import make
 
+_notice = make.maker(Notice)
+
 
 class Sink:
     """Collects events. A subclass can build something else in their place."""
@@ -49,7 +51,7 @@ class Sink:
         self.add(self.last_close)
 
     def notice(self, code: str, message: str, offset: int) -> None:
-        self.add(Notice(code, message, offset))
+        self.add(_notice(code, message, offset))
 
     def mention(self, tag: str) -> None:
         """Called for an opener inside a raw body, ahead of the text that may hold it."""

@@ -10,6 +10,7 @@ from .sink cimport Sink
 from .vocabulary cimport Vocabulary
 
 cdef Nesting _OVER
+cdef Tables _latest
 cdef object AngleDialect, BracketDialect, MAX_BUFFER, MAX_DEPTH, _USUAL
 
 

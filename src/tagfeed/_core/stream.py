@@ -27,15 +27,23 @@ _OVER = Nesting()
 _OVER.buffer = Buffer()
 _OVER.buffer.setup(Lexicon([], False), Stops("<"))
 
+_latest: Tables | None = None  # Most programs use one dialect again and again.
+
 
 def _tables_of(dialect: Dialect) -> Tables:
+    global _latest
+    if _latest is not None and _latest.dialect is dialect:
+        return _latest
     if type(dialect) is not AngleDialect and type(dialect) is not BracketDialect:
         raise TypeError(f"the dialect must be BOLT, TOKUI or tags(...), not {dialect!r}")
     known = dialect._tables
     tables: Tables | None = known.get(Contexts)  # Each engine has its own class of that name.
     if tables is None:
         tables = Contexts(dialect) if isinstance(dialect, AngleDialect) else Vocabulary(dialect)
+        tables.dialect = dialect
         known[Contexts] = tables
+    if make.REUSE:
+        _latest = tables
     return tables
 
 
@@ -126,7 +134,7 @@ class Stream(Exclusive):
         self._enter()
         try:
             text = chunk if self._ready and type(chunk) is str else self._text_of(chunk)
-            if self._makes_events and self._buffer.skip_text(text):
+            if self._makes_events and self._buffer.idle and self._buffer.skip_text(text):
                 return make.only_text(text, self._buffer.tag)
             return self._read(text)
         finally:

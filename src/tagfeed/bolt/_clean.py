@@ -2,11 +2,12 @@
 
 import re
 
+from tagfeed._core import shortcuts
 from tagfeed._core.attributes import attribute
 from tagfeed._events import Attrs
-from tagfeed.bolt import _entities, _wrappers
+from tagfeed.bolt import _entities, _foreign, _wrappers
 from tagfeed.bolt._edits import is_edit
-from tagfeed.bolt._syntax import Kind, kind_of
+from tagfeed.bolt._kinds import Kind, kind_of
 from tagfeed.bolt._types import is_command
 
 _MOST_WRAPPERS = 8
@@ -17,22 +18,19 @@ _CHANGE = re.compile(r"\n[-+]")  # As in a diff with no header.
 _UNINDENTED = re.compile(r"\n[^ \t\r\n]")
 
 
-def has_odd_quotes(text: str, is_python: bool) -> bool:
+def has_odd_quotes(text: str, path: str | None) -> bool:
     """Say whether a text might end inside a string or a fence. This is only a quick first look."""
     singles = doubles = 0
-    index = len(text)
-    while index and text[index - 1] != "\n":
-        index -= 1
-        char = text[index]
+    for char in reversed(text):
+        if char == "\n":
+            break
         if char == "'":
             singles += 1
         elif char == '"':
             doubles += 1
-    ticks, index = 0, text.find("`")
-    while index >= 0:  # `count` looks at each character in turn, and `find` does not.
-        ticks, index = ticks + 1, text.find("`", index + 1)
-    if singles % 2 or doubles % 2 or ticks % 2:
+    if singles % 2 or doubles % 2 or shortcuts.count(text, "`") % 2:
         return True
+    is_python = path is not None and path.endswith(".py")
     return is_python and (text.count('"""') + text.count("'''")) % 2 == 1
 
 
@@ -64,7 +62,7 @@ def clean(body: str, kind: str, path: str | None, attrs: Attrs, repairs: list[st
         start = _wrappers.solid_start(text)
         if start == len(text):
             return ""
-    tick = text.find("`", 0, _HEAD)
+    tick = text.find("`", 0, _HEAD) if "`" in text else -1
     is_mixed = (
         tick >= 0 and text.startswith("```", tick) and _wrappers.is_mixed(text, kind_of(path))
     )
@@ -79,11 +77,11 @@ def clean(body: str, kind: str, path: str | None, attrs: Attrs, repairs: list[st
             syntax = _syntax_of(kind, path, is_file)
             text = _dedented(text, syntax, _has_indented_end(body), repairs)
         if escaped:
-            text = _entities.decoded(text)
+            text = shortcuts.unescaped(text, _entities.CHARACTERS)
             repairs.append("entities")
     if is_file:
         return _as_lines(text)
-    return text[_wrappers.solid_start(text) : _wrappers.solid_end(text)]
+    return shortcuts.part(text, _wrappers.solid_start(text), _wrappers.solid_end(text))
 
 
 def _syntax_of(kind: str, path: str | None, is_file: bool) -> Kind:
@@ -105,13 +103,13 @@ def _unwrapped(
                 if inner is not None and not holds_edit(inner, kind, path, attrs):
                     inner = None
         elif text[start] == "<":
-            inner, repair = _wrappers.without_cdata(text, syntax), "cdata"
+            inner, repair = _foreign.without_cdata(text, syntax), "cdata"
             if inner is None:
                 repair = "command-element" if text.startswith("<command", start) else "wrapper"
-                inner = _wrappers.without_element(text, syntax)
+                inner = _foreign.without_element(text, syntax)
         if inner is None:
             diff = (path or "").endswith((".patch", ".diff")) or holds_edit(text, kind, path, attrs)
-            inner, repair = _wrappers.without_leaked_closer(text, syntax, diff), "wrong-closer"
+            inner, repair = _foreign.without_leaked_closer(text, syntax, diff), "wrong-closer"
             if inner is None and "fence" not in repairs:
                 inner, repair = _wrappers.without_last_fence(text, syntax, diff), "fence"
         if inner is None:
@@ -168,11 +166,10 @@ def _as_lines(text: str) -> str:
         end = len(text)
     while text[end - 1] in "\r\n":
         end -= 1
+    if "\r" not in text and end < len(text) and text[end] == "\n":
+        return shortcuts.part(text, start, end + 1)  # One copy, not two.
     # The breaks round the content belong to the reply, so they count only if it has none.
     last = text.rfind("\n", start, end)
     if last < 0:
         last = text.rfind("\n")
-    line_end = "\r\n" if last > 0 and text[last - 1] == "\r" else "\n"
-    if text.startswith(line_end, end):
-        return text[start : end + len(line_end)]  # One copy, not two.
-    return text[start:end] + line_end
+    return text[start:end] + ("\r\n" if last > 0 and text[last - 1] == "\r" else "\n")

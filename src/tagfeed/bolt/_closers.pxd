@@ -25,7 +25,7 @@ cdef class ReplySink(ActionSink):
     cdef bint adopts(self, str tag, bint closing) except -1
     cdef finish(self)
 
-    @cython.locals(body=str, path=str)
+    @cython.locals(body=str)
     cdef bint _is_plain(self) except -1
     cdef bint _reads_on(self, str tag) except -1
     cdef _doubt(self)

@@ -155,11 +155,11 @@ class ReplySink(ActionSink):
         """Say whether only blanks have followed the closer, and the body is not waiting for one."""
         if self.doubt is not None or self.draft is None:
             return False
-        body, path = self.body(), self.draft.path
+        body = self.body()
         end = _wrappers.solid_end(body)
         if end and body[end - 1] == ":" and self.patient:
             return False
-        if not _clean.has_odd_quotes(body, path is not None and path.endswith(".py")):
+        if not _clean.has_odd_quotes(body, self.draft.path):
             return True
         return not (in_literal(body, self.draft.syntax()) or open_quote(body))
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, 
 from inspect import isawaitable
 from typing import Any, Self
 
-from tagfeed._core import streams
+from tagfeed._core import feeder, sources
 from tagfeed._core.sdk import ChunkReader, EarlyStop
 from tagfeed._core.streams import TextOf
 from tagfeed._dialects.base import Dialect
@@ -127,7 +127,7 @@ def _pieces(
     generate: Callable[[str], Iterable[Any]], rounds: _Rounds
 ) -> Generator[str, None, None]:
     while True:
-        source = streams.iterable(generate(rounds.text()))
+        source = feeder.iterable(generate(rounds.text()))
         chunks = iter(source)
         try:
             for chunk in chunks:
@@ -136,7 +136,7 @@ def _pieces(
                 if rounds.stop is not None:
                     break
         finally:
-            streams.close(source, chunks)
+            sources.close(source, chunks)
         if text := rounds.flush():
             yield text
         if not rounds.goes_on():
@@ -157,7 +157,7 @@ async def _apieces(generate: Callable[[str], Any], rounds: _Rounds) -> AsyncGene
                 if rounds.stop is not None:
                     break
         finally:
-            await streams.aclose(source, chunks)
+            await sources.aclose(source, chunks)
         if text := rounds.flush():
             yield text
         if not rounds.goes_on():

@@ -8,7 +8,8 @@ from tagfeed._core.streams import events
 from tagfeed._dialects.base import Dialect
 from tagfeed._events import Close, Leaf, Notice, Open, Text
 from tagfeed.bolt._endings import Endings, is_mention
-from tagfeed.bolt._syntax import Kind, in_literal, open_quote
+from tagfeed.bolt._kinds import Kind
+from tagfeed.bolt._syntax import in_literal, open_quote
 
 # "doubled" is a second closer straight after the first. "unclear" is a mention, as far as can be
 # told, so the body goes on but is not to be trusted.

@@ -2,9 +2,13 @@ cimport cython
 
 from tagfeed._core cimport attributes
 from tagfeed.bolt cimport _clean
+from tagfeed.bolt._kinds cimport kind_of
+
+cdef Py_ssize_t _LONGEST_NOTE
 
 
 @cython.final
+@cython.no_gc
 cdef class Draft:
     cdef Py_ssize_t offset
     cdef object _artifact, _bodies, _endings
@@ -13,6 +17,7 @@ cdef class Draft:
     cdef dict _attrs
     cdef str fault, path, _type, _body, _ending_fault
 
+    @cython.locals(kind=str)
     cdef setup(self, dict attrs, artifact, Py_ssize_t offset, endings)
     cdef syntax(self)
     cdef bint is_continued_by(self, Draft other) except -1
@@ -22,6 +27,8 @@ cdef class Draft:
 
     @cython.locals(body=str, fault=str, content=str)
     cdef result(self, bint verbatim)
+
+    @cython.locals(line=str)
     cdef str _content_fault(self, str content)
     cdef action(self, str content, str fault)
 

@@ -74,7 +74,10 @@ def is_edit(content: str, kind: str, path: str | None, content_type: str | None)
     if content_type is not None and content_type.lower() in ("diff", "patch"):
         return True
     head = content[:_LEAD]
-    if not ("@@" in head or "---" in head or "<<<" in head or "*** " in head or "--git" in head):
+    for sign in ("@@", "---", "<<<", "*** ", "--git"):
+        if sign[0] in head and sign in head:  # One character is found many times as fast.
+            break
+    else:
         return False
     marker = _MARKER.search(head)
     if marker is None or (_ending(path) in _PATCH_FILES and not marker["blocks"]):

@@ -1,11 +1,12 @@
 """Finds a dialect's tags where the parser took them for text: misspelt, broken or in mid-line."""
 
 import re
-from functools import lru_cache
 
-from tagfeed._dialects.bolt import REASONING
-from tagfeed.bolt._syntax import Kind, in_literal, open_quote
-from tagfeed.bolt._wrappers import last_closer, without_leaked_closer
+from tagfeed._dialects.base import Dialect
+from tagfeed._dialects.bolt import REASONING, names_in
+from tagfeed.bolt._foreign import last_closer, without_leaked_closer
+from tagfeed.bolt._kinds import Kind
+from tagfeed.bolt._syntax import in_literal, open_quote
 
 _ATTRIBUTES = r"""\s(?:[^<>"']++|"[^"\n]*+"|'[^'\n]*+')*+"""
 _ATTRIBUTE = re.compile(
@@ -33,6 +34,7 @@ class Endings:
     """The checks that depend on what a dialect calls its two main tags."""
 
     def __init__(self, artifact: str, action: str) -> None:
+        self.tags = (artifact, action)
         self._names = (artifact.lower(), action.lower())
         # The action's name with one letter changed, dropped or added.
         slip = "|".join(
@@ -157,7 +159,12 @@ class Endings:
         return body[: opener.start()] if opener else body
 
 
-endings_of = lru_cache(maxsize=16)(Endings)
+def endings_of(dialect: Dialect) -> Endings:
+    """Return a bolt dialect's checks, which are kept with it."""
+    endings: Endings | None = dialect._tables.get(Endings) if isinstance(dialect, Dialect) else None
+    if endings is None:
+        endings = dialect._tables[Endings] = Endings(*names_in(dialect))
+    return endings
 
 
 def _compile(pattern: str) -> re.Pattern[str]:

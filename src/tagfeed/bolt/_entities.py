@@ -1,8 +1,9 @@
-"""Decides whether a model escaped a body as if it were HTML, and undoes that."""
+"""Decides whether a model escaped a body as if it were HTML."""
 
 import re
 
-from tagfeed.bolt._syntax import Kind, literals
+from tagfeed.bolt._kinds import Kind
+from tagfeed.bolt._syntax import literals
 
 # Entities where only the characters themselves make sense: in a tag, or as an operator.
 _MISPLACED = (
@@ -20,15 +21,15 @@ _IN_OTHER = re.compile(rf"(?P<found>{_MISPLACED})|(?<!\S)#.*|{literals('other').
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot);")
 _TAG = re.compile(r"&lt;[A-Za-z/!?%]")
 # `&amp;` comes last, so that nothing is decoded twice.
-_ENTITIES = (
-    ("&lt;", "<"),
-    ("&gt;", ">"),
-    ("&quot;", '"'),
-    ("&apos;", "'"),
-    ("&#39;", "'"),
-    ("&#x27;", "'"),
-    ("&amp;", "&"),
-)
+CHARACTERS = {
+    "&lt;": "<",
+    "&gt;": ">",
+    "&quot;": '"',
+    "&apos;": "'",
+    "&#39;": "'",
+    "&#x27;": "'",
+    "&amp;": "&",
+}
 
 
 def file_is_escaped(text: str, kind: Kind) -> bool:
@@ -59,10 +60,3 @@ def command_is_escaped(text: str) -> bool:
 
 def _found(pattern: re.Pattern[str], text: str) -> bool:
     return any(token.lastgroup == "found" for token in pattern.finditer(text))
-
-
-def decoded(text: str) -> str:
-    for entity, char in _ENTITIES:
-        if "&" in text:
-            text = text.replace(entity, char)
-    return text

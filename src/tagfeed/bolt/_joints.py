@@ -6,10 +6,11 @@ import sys
 from tagfeed._core.attributes import attribute
 from tagfeed._core.streams import events
 from tagfeed._dialects.base import Dialect
-from tagfeed._dialects.bolt import REASONING, names_in
+from tagfeed._dialects.bolt import REASONING
 from tagfeed._events import Close, Open
 from tagfeed.bolt._endings import endings_of
-from tagfeed.bolt._syntax import kind_of, looks_whole
+from tagfeed.bolt._kinds import kind_of
+from tagfeed.bolt._syntax import looks_whole
 
 _HELD = 400  # How much of a continuation is enough to tell how it begins.
 _TELLING = 16  # A repeat of this many characters is no accident, even from the middle of a line.
@@ -26,8 +27,8 @@ class Joint:
 
     def __init__(self, so_far: str, dialect: Dialect) -> None:
         self.so_far = so_far
-        self.artifact, self.action = names_in(dialect)
-        self.endings = endings_of(self.artifact, self.action)
+        self.endings = endings_of(dialect)
+        self.artifact, self.action = self.endings.tags
         self.open: dict[str, Open] = {}
         for event in events(so_far, dialect, max_buffer=sys.maxsize):
             if isinstance(event, Open):

@@ -1,7 +1,10 @@
 cimport cython
 
+from tagfeed._core cimport shortcuts
 from tagfeed._core.stream cimport Stream
 from tagfeed.bolt._closers cimport ReplySink
+
+cdef object Prose
 
 
 @cython.final

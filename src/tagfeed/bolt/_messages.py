@@ -1,10 +1,10 @@
-# cython: binding=True
 """The interface of bolt.new's `StreamingMessageParser`, on tagfeed's reader."""
 
 from collections.abc import Callable
 from html import escape
 from typing import Any
 
+from tagfeed._core import shortcuts
 from tagfeed._core.make import maker
 from tagfeed._core.stream import CUT, Stream
 from tagfeed._dialects.base import Dialect
@@ -61,7 +61,7 @@ class Message(Stream):
         size = self._size()
         if len(text) < size:
             raise _shorter(self.id)
-        return text[size:]
+        return shortcuts.part(text, size, len(text))
 
     def finish(self, cut: bool) -> list[Any]:
         return self._finish(CUT if cut else None) or []
@@ -174,6 +174,8 @@ max_buffer=1048576, max_content=67108864)\n--\n
 
     def _announce(self, message: Message, steps: list[Any]) -> str:
         """Make every call, even if one raises. The first error is then raised."""
+        if len(steps) == 1 and type(steps[0]) is Prose and not message.unsent:
+            return steps[0].text
         prose = [message.unsent] if len(message.unsent) > 0 else []
         errors = None
         for step in steps:

@@ -5,8 +5,9 @@ from contextlib import closing
 from inspect import iscoroutinefunction
 from typing import Any, TypeAlias
 
+from tagfeed._core.sources import primed
 from tagfeed._core.stream import Stream, into
-from tagfeed._core.streams import TextOf, adrive, drive, primed
+from tagfeed._core.streams import TextOf, adrive, drive
 from tagfeed._dialects.base import Dialect
 from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH

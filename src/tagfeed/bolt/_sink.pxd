@@ -2,10 +2,12 @@ cimport cython
 
 from tagfeed._core cimport attributes
 from tagfeed._core.buffer cimport Offset
+from tagfeed._core.make cimport Pieces
 from tagfeed._core.sink cimport Sink
 from tagfeed.bolt cimport _wrappers
 from tagfeed.bolt._draft cimport Draft
 
+cdef Pieces _prose, _delta
 cdef int PROSE, ARTIFACT, THOUGHT, BODY, LABEL
 cdef Py_ssize_t _PIECES_PER_BLOCK, _LONGEST_PROSE
 

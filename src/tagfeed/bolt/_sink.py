@@ -1,10 +1,10 @@
 """Makes actions and steps of the parser's calls, once each closer is known to be real."""
 
 from tagfeed._core import attributes
-from tagfeed._core.make import maker
+from tagfeed._core.make import Pieces, maker
 from tagfeed._core.sink import Sink
 from tagfeed._dialects.base import Dialect
-from tagfeed._dialects.bolt import QUICK_ACTION, REASONING, names_in
+from tagfeed._dialects.bolt import QUICK_ACTION, REASONING
 from tagfeed._errors import check_limit, past_limit
 from tagfeed._events import Attrs, Notice, Reason
 from tagfeed.bolt import _wrappers
@@ -31,8 +31,8 @@ _KEPT_PROSE = 2000
 _LOST = "this may be an action, but its tags could not be read"
 
 _artifact = maker(Artifact)
-_prose = maker(Prose)
-_delta = maker(Body)
+_prose = Pieces(Prose)
+_delta = Pieces(Body)
 _NO_ARTIFACT = Artifact("", "")
 
 
@@ -44,8 +44,8 @@ class ActionSink(Sink):
     ) -> None:
         self.made = None
         self.source = ""
-        self.artifact_tag, self.action_tag = names_in(dialect)
-        self.endings = endings_of(self.artifact_tag, self.action_tag)
+        self.endings = endings_of(dialect)
+        self.artifact_tag, self.action_tag = self.endings.tags
         self.verbatim = verbatim
         self.max_content = check_limit("max_content", max_content)
         self.detailed = detailed
@@ -57,7 +57,7 @@ class ActionSink(Sink):
         self.draft: Draft | None = None  # The open action, or a cut one that may be continued.
         self.quick_attrs: Attrs = {}
         # The text since the last tag. Tokens cost more than their text, so are joined in blocks.
-        self.pieces: list[str] = []
+        self.pieces = [""]  # Never empty, so that it keeps its memory.
         self.blocks: list[str] = []
         self.size = self.spent = 0  # `spent` counts the action's earlier bodies.
         self.room = _LONGEST_PROSE
@@ -68,24 +68,28 @@ class ActionSink(Sink):
         self.may_be_draft = True
 
     def text(self, text: str, tag: str | None) -> None:
-        self.pieces.append(text)
+        if self.size == 0:
+            self.pieces[0] = text
+        else:
+            self.pieces.append(text)
         self.size += len(text)
         if self.size > self.room or len(self.pieces) == _PIECES_PER_BLOCK:
             self._make_room()
         if self.detailed:
             if self.place == BODY:
                 if self.deltas:
-                    self.add(_delta(text))
+                    self.add(_delta.one(None, text))
             elif self.place == PROSE:
-                self.add(_prose(text))
+                self.add(_prose.one(None, text))
             elif self.place == THOUGHT:
                 self.add(Reasoning(text, False))
 
     def _make_room(self) -> None:
         if self.size <= self.room:
             block = "".join(self.pieces)
-            self.pieces = []
-            (self.blocks if self.place >= BODY else self.pieces).append(block)
+            if self.place >= BODY:
+                self.blocks.append(block)
+            self.pieces = ["" if self.place >= BODY else block]
         elif self.place >= BODY:
             self.refuse_size()
         else:
@@ -113,8 +117,7 @@ class ActionSink(Sink):
         if self.size == 0:
             return ""
         text = self.joined()
-        self.pieces.pop()
-        self.size = 0
+        self.pieces[0], self.size = "", 0
         return text
 
     def _go(self, place: int) -> None:

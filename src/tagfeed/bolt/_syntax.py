@@ -1,30 +1,9 @@
-"""The little that the reader knows of file formats: their kinds, and whether a text looks whole."""
+"""The little that the reader knows of file formats: strings, fences, and how a whole text ends."""
 
 import re
-from typing import Literal, TypeAlias
 
-# "text" is prose and data, in which any character may be meant. "script" has `#` for comments, and
-# "code" has C's comments and brackets.
-Kind: TypeAlias = Literal[
-    "markdown", "text", "markup", "xml", "yaml", "python", "script", "code", "other"
-]
+from tagfeed.bolt._kinds import Kind
 
-_SUFFIXES: dict[Kind, str] = {
-    "markdown": "md markdown mdx mdc",
-    "text": "txt text rst adoc org tex csv tsv tab dat log out snap golden patch diff po ent dtd "
-    "f for cob cbl asm s properties pug haml slim license licence copying notice readme",
-    "markup": "html htm svg vue svelte astro php ejs erb hbs mustache njk jinja j2 liquid twig tpl "
-    "tmpl jsp cshtml razor",
-    "xml": "xml xhtml xsl xslt xsd rss atom plist xaml csproj config resx",
-    "yaml": "yml yaml",
-    "python": "py pyi",
-    "script": "sh bash zsh rb pl r toml tf ex exs env gitignore dockerignore dockerfile makefile",
-    "code": "js jsx mjs cjs ts tsx mts cts json jsonc css scss less c h cc cpp hpp cs java kt go "
-    "rs swift dart scala sql prisma graphql",
-}
-_KINDS: dict[str, Kind] = {
-    suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
-}
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 # A long string or comment that is never closed runs to the end, so no text is searched twice.
 _HASH_LITERALS = re.compile(
@@ -46,13 +25,6 @@ _LAST_STATEMENT = re.compile(
 )
 _FIRST_ELEMENT = re.compile(r"<([A-Za-z][\w:.-]*+)[^<>]*+(?<!/)>")
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
-
-
-def kind_of(path: str | None) -> Kind:
-    name = (path or "").rpartition("/")[2].lower()
-    if name.startswith((".env.", "requirements.")):
-        return "script"
-    return _KINDS.get(name.rpartition(".")[2].partition("-")[0], "other")  # As in LICENSE-MIT.
 
 
 def literals(kind: Kind) -> re.Pattern[str]:

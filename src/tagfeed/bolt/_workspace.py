@@ -18,7 +18,8 @@ from contextlib import aclosing, closing
 from functools import partial
 from typing import Any, Self, TypeAlias
 
-from tagfeed._core.streams import TextOf, primed
+from tagfeed._core.sources import primed
+from tagfeed._core.streams import TextOf
 from tagfeed._dialects.angle import AngleDialect
 from tagfeed._dialects.bolt import BOLT
 from tagfeed._errors import MAX_BUFFER, TagfeedError, check_limit

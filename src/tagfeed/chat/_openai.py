@@ -6,7 +6,8 @@ from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from contextlib import aclosing, closing
 from typing import Any, TypeAlias
 
-from tagfeed._core.streams import TextOf, primed
+from tagfeed._core.sources import primed
+from tagfeed._core.streams import TextOf
 from tagfeed.chat._format import Format
 from tagfeed.chat._model import Arguments, CallEnd, CallStart, Content, Delta, Reasoning
 from tagfeed.chat._reader import Reader, Tools

@@ -5,9 +5,10 @@ from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from functools import partial
 from typing import Any, TypeAlias
 
+from tagfeed._core.feeder import Feeder
 from tagfeed._core.sdk import ChunkReader
 from tagfeed._core.stream import Stream
-from tagfeed._core.streams import Feeder, TextOf
+from tagfeed._core.streams import TextOf
 from tagfeed._errors import MAX_BUFFER, MAX_DEPTH, LimitError, check_limit
 from tagfeed.chat._assembly import Assembly
 from tagfeed.chat._format import Format, spellings

@@ -4,7 +4,7 @@ from tagfeed._core cimport make
 from tagfeed._core.buffer cimport Offset
 from tagfeed._core.sink cimport Sink
 from tagfeed._core.stream cimport Stream
-from tagfeed._core.streams cimport Feeder
+from tagfeed._core.feeder cimport Feeder
 from tagfeed.chat._coders cimport Coder
 
 

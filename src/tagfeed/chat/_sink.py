@@ -4,9 +4,9 @@
 from typing import Any
 
 from tagfeed._core import make
+from tagfeed._core.feeder import Feeder
 from tagfeed._core.sink import Sink
 from tagfeed._core.stream import Stream
-from tagfeed._core.streams import Feeder
 from tagfeed._dialects.base import Dialect
 from tagfeed._errors import MAX_DEPTH, past_limit
 from tagfeed._events import Attrs, Reason

@@ -23,3 +23,4 @@ cdef class Feeder:
 
 @cython.locals(text=str)
 cdef bint _is_whole(chunk) except -1
+cpdef iterable(chunks)

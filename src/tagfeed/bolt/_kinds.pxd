@@ -1,0 +1,7 @@
+cimport cython
+
+cdef dict _KINDS
+
+
+@cython.locals(name=str, suffix=str)
+cpdef str kind_of(str path)
