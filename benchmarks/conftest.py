@@ -5,7 +5,7 @@ import pytest
 import report
 
 CHART = Path(__file__).parent.parent / "docs" / "images" / "speed.svg"
-RESULTS = SimpleNamespace(seconds={}, notes=[])
+RESULTS = SimpleNamespace(seconds={}, calls={}, notes=[])
 
 
 def pytest_addoption(parser):
@@ -19,7 +19,7 @@ def results():
 
 def pytest_terminal_summary(terminalreporter, config):
     terminalreporter.section("ratios")
-    for line in [*report.table(RESULTS.seconds), "", *RESULTS.notes]:
+    for line in [*report.table(RESULTS.seconds), *report.calls(RESULTS.calls), "", *RESULTS.notes]:
         terminalreporter.line(line)
     if config.getoption("chart"):
         CHART.write_text(report.chart(RESULTS.seconds), "utf-8")

@@ -25,6 +25,15 @@ def table(seconds):
             yield f"| {' | '.join(cells)} |"
 
 
+def calls(nanoseconds):
+    yield "\n### Tool calls\n"
+    for (writer, size), times in nanoseconds.items():
+        if ours := times.pop("chat.Reader", None):
+            peers = (f"{name} | {t:.0f} ns | {_times(t / ours)} |" for name, t in times.items())
+            work = f"| `chat.Reader`, {writer} | a {size} argument | 4 | {ours:.0f} ns |"
+            yield f"{work} {next(peers, '| | |')}"
+
+
 def _times(ratio):
     return f"{ratio:.{1 if ratio >= 2 else 2}f}x"
 

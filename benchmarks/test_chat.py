@@ -1,12 +1,15 @@
-"""Times `chat.Reader` on one call with a long argument, in chunks of four characters."""
+"""Times `chat.Reader` on one call, in chunks of four characters."""
 
+import os
 import sys
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import pytest
 
 import tagfeed
 from tagfeed import chat
+from tagfeed.chat import Arguments
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from replies import WRITERS, tools_for
@@ -19,7 +22,9 @@ def render(items, title="Sales"):
     return "<h1>" + title + "</h1>\\n<ul>" + "".join(rows) + "</ul>"
 
 """
-SIZES = {"4 kB": 4_000, "400 kB": 400_000}
+SIZES = {"100 B": 100, "4 kB": 4_000, "400 kB": 400_000}
+# The formats that vLLM lets Python call a Rust parser for.
+RUST_PARSERS = {"deepseek-v4": "DeepSeekV4ToolParser", "kimi-k2": "KimiK2ToolParser"}
 
 
 def fresh_chunks(text):
@@ -27,18 +32,7 @@ def fresh_chunks(text):
 
 
 def per_chunk(benchmark, text):
-    return f"{benchmark.stats['min'] / (len(text) / 4) * 1e9:.0f} ns a chunk"
-
-
-def feeding(model, tools):
-    def read(chunks):
-        reader = chat.Reader(model, tools=tools, prompt="")
-        for chunk in chunks:
-            reader.feed(chunk)
-        reader.end()
-        return len(reader.message.tool_calls)
-
-    return read
+    return benchmark.stats["min"] / (len(text) / 4) * 1e9
 
 
 def reading(model, tools):
@@ -46,7 +40,7 @@ def reading(model, tools):
         reader, size = chat.Reader(model, tools=tools, prompt=""), 0
         for chunk in chunks:
             for delta in reader.feed(chunk):
-                if isinstance(delta, chat.Arguments):
+                if type(delta) is Arguments:
                     size += len(delta.text)
         reader.end()
         return size
@@ -68,27 +62,55 @@ def pydantic_ai(model, tools):
     return read
 
 
-CALLERS = {"feed": feeding, "feed, each delta read": reading, "pydantic-ai's scanner": pydantic_ai}
+def rust(model, tools):
+    path = os.environ.get("TAGFEED_VLLM_MODULE") or pytest.skip("TAGFEED_VLLM_MODULE is not set")
+    module = module_from_spec(spec := spec_from_file_location("_rust_tool_parser", path))
+    spec.loader.exec_module(module)
+    functions, new_output = [tool["function"] for tool in tools], module.ToolParserOutput
+
+    def read(chunks):
+        """As vLLM's adapter calls it, but without the messages that it then builds."""
+        declared = [module.Tool(each["name"], None, each["parameters"], None) for each in functions]
+        parser, size = module.ToolParser(RUST_PARSERS[model], declared), 0
+        for chunk in chunks:
+            output = new_output()
+            parser.parse_into(chunk, output)
+            _ = output.normal_text
+            for call in output.calls:
+                size += len(call.arguments)
+        parser.finish()
+        return size
+
+    return read
+
+
+# Each reader, and the formats that it is timed on.
+CALLERS = {
+    "chat.Reader": (reading, WRITERS),
+    "vLLM's Rust parser": (rust, RUST_PARSERS),
+    "pydantic-ai": (pydantic_ai, ["hermes", "qwen-xml"]),
+}
 TIMINGS = [
     (writer, size, caller)
     for writer in WRITERS
     for size in SIZES
-    for caller in CALLERS
-    if CALLERS[caller] is not pydantic_ai or writer in ("hermes", "qwen-xml")
+    for caller, (_, writers) in CALLERS.items()
+    if writer in writers
 ]
 
 
 @pytest.mark.parametrize(("writer", "size", "caller"), TIMINGS)
-def test_one_long_call(benchmark, results, writer, size, caller):
+def test_one_call(benchmark, results, writer, size, caller):
     assert tagfeed.ENGINE == "compiled"
     model, write = WRITERS[writer]
     content = (CODE * (SIZES[size] // len(CODE) + 1))[: SIZES[size]]
     calls = [("write_file", {"path": "app.py", "content": content})]
     text = write("", "", calls)
 
-    read = CALLERS[caller](model, tools_for(calls))
-    assert benchmark.pedantic(read, setup=fresh_chunks(text), rounds=300 if size == "4 kB" else 10)
-    results.notes.append(f"chat, {writer}, {size}, {caller}: {per_chunk(benchmark, text)}")
+    read = CALLERS[caller][0](model, tools_for(calls))
+    rounds = min(2000, max(10, 2_000_000 // len(text)))
+    assert benchmark.pedantic(read, setup=fresh_chunks(text), rounds=rounds)
+    results.calls.setdefault((writer, size), {})[caller] = per_chunk(benchmark, text)
 
 
 def test_reasoning_and_an_answer(benchmark, results):
@@ -103,4 +125,4 @@ def test_reasoning_and_an_answer(benchmark, results):
         return reader.message.content
 
     assert benchmark.pedantic(read, setup=fresh_chunks(text), rounds=300) == words
-    results.notes.append(f"chat, prose, 4 kB, feed: {per_chunk(benchmark, text)}")
+    results.notes.append(f"chat, prose, 4 kB, feed: {per_chunk(benchmark, text):.0f} ns a chunk")

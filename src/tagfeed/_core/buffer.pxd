@@ -213,6 +213,7 @@ cdef class Buffer:
     cdef int compact(self) except -1
     cdef int _refuse(self, Offset start, Offset end) except -1
     cdef bint has_at(self, Offset offset, str text) except -1
+    cdef Offset end_of_match(self, Offset offset, str text) except -1
     cdef str slice(self, Offset start, Offset end)
     cdef Py_UCS4 nonblank_before(self, Offset offset) except? 0xFFFFFFFF
     cdef bint find(self, Stops stops) noexcept

@@ -206,6 +206,13 @@ class Buffer:
             self._reach(offset)
         return self.view.startswith(text, offset - self.base)
 
+    def end_of_match(self, offset: int, text: str) -> int:
+        """Return how far from `offset` the input spells `text`, at most to `stop`."""
+        ahead = self.slice(offset, min(offset + len(text), self.stop))
+        while not text.startswith(ahead):
+            ahead = ahead[:-1]
+        return offset + len(ahead)
+
     def char(self, offset: int) -> str:
         if offset < self.base:
             self._reach(offset)

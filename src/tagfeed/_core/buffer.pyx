@@ -238,6 +238,16 @@ cdef class Buffer:
             return chars.equals(<const uint16_t*>self.origin() + offset, data, count)
         return chars.equals(<const uint32_t*>self.origin() + offset, data, count)
 
+    cdef Offset end_of_match(self, Offset offset, str text) except -1:
+        """Return how far from `offset` the input spells `text`, at most to `stop`."""
+        cdef Py_UCS4 char
+        self._check(offset, self.stop)
+        for char in text:
+            if offset == self.stop or self.read(offset) != <uint32_t>char:
+                break
+            offset += 1
+        return offset
+
     cdef str slice(self, Offset start, Offset end):
         self._check(start, end)
         cdef Py_ssize_t first = start - self.base, count = end - start

@@ -10,7 +10,7 @@ cdef class Context:
     cdef object tag
     cdef Context parent
     cdef str name, closer, identity, head
-    cdef tuple names
+    cdef tuple names, own_markers
     cdef bint literal, leaf, endless, container, raw, is_value, quoted, python, recursive
     cdef bint at_start, needs_attrs
     cdef list children, numbers, opens, closes

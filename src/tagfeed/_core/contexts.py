@@ -20,6 +20,7 @@ class Context:
             tag.close[0] if tag.close else f"</{tag.name}>"
         )  # As it is nearly always spelt.
         self.names = (tag.name, *tag.aliases)
+        self.own_markers = tuple(filter(None, tag.open + tag.close))
         self.literal = bool(tag.open)
         self.leaf = tag.close == ("",)
         self.endless = self.literal and not tag.close  # It has no closer.

@@ -49,7 +49,6 @@ cdef void drop_spares() noexcept
 @cython.final
 cdef class Pieces:
     cdef Layout layout
-    cdef object cls
     cdef list spare, other
 
     cdef object one(self, object key, str value)

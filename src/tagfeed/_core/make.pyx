@@ -147,13 +147,19 @@ cdef class maker:
         return tracked(instance)
 
 
+cdef dict PIECES = {}  # The maker of each class, since measuring one is slow.
+
+
 @cython.final
 cdef class Pieces:
     """Builds the pieces of a text: a slotted dataclass of `text`, perhaps after a key."""
 
     def __cinit__(self, type cls not None):
-        self.cls = cls
-        self.layout = measure(cls, (*cls.__slots__[:-1][:1], "text"))
+        if cls not in PIECES:
+            if cls.__slots__[-1] != "text" or len(cls.__slots__) > 2:
+                raise TypeError(f"{cls.__name__} is no piece of a text")
+            PIECES[cls] = maker(cls)
+        self.layout = (<maker>PIECES[cls]).layout
 
     cdef object one(self, object key, str value):
         instance = new_untracked(self.layout.type)

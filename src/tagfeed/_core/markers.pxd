@@ -3,14 +3,16 @@ cimport cython
 from .buffer cimport Offset, Stops
 from .contexts cimport Context, Marker
 from .elements cimport Elements
+from .value_end cimport ValueEnd
 
 cdef int NO_MARKER, MARKER, UNDECIDED, _MOST_REREADS
 cdef Stops _IN_JSON_STRING, _IN_PYTHON_STRING, _NO_STOPS
+cdef list _NO_MARKERS
 cdef Offset _LONGEST_HEAD, _LONGEST_TOKEN
 
 
 cdef class Markers(Elements):
-    cdef object value
+    cdef ValueEnd value
     cdef Py_UCS4 quote
     cdef int quotes, run, rereads
     cdef Offset run_end, escaped
@@ -23,7 +25,7 @@ cdef class Markers(Elements):
     cdef bint _passes_in_string(self, str chunk) except -1
     cdef bint _counts_as_start(self) except -1
 
-    @cython.locals(marker=Marker, end=Offset, content=str)
+    @cython.locals(markers=list, marker=Marker, end=Offset, ahead=str, content=str, head=str)
     cdef int _read_marker(self, bint final) except -1
     cdef _note_cut_opener(self)
     cdef Stops _string_stops(self)
@@ -31,9 +33,10 @@ cdef class Markers(Elements):
     cdef bint _begins_python_string(self) except -1
     cdef int _open_string(self) except -1
     cdef _on_marker_in_value(self)
-    cdef _follow_closer_in_value(self, value, Offset offset)
-    cdef bint _value_had_ended(self, value) except -1
-    cdef bint _ends_value(self, end) except -1
+    cdef _follow_closer_in_value(self, ValueEnd value, Offset offset)
+    cdef bint _value_had_ended(self, ValueEnd value) except -1
+    cdef bint _ends_value(self, tuple end) except -1
 
 
+@cython.locals(marker=str)
 cdef bint _holds_marker(str text, Context context) except -1

@@ -2,7 +2,7 @@
 """Literal markers, and the bodies that only they have: those with quoted strings, and values."""
 
 from .buffer import Stops
-from .contexts import Context
+from .contexts import Context, Marker
 from .elements import Elements
 from .value_end import End, ValueEnd
 
@@ -11,6 +11,7 @@ NO_MARKER, MARKER, UNDECIDED = 0, 1, 2  # What stands at a stop character.
 _IN_JSON_STRING = Stops('"\\\n')
 _IN_PYTHON_STRING = Stops("\"'\\")
 _NO_STOPS = Stops("\0")
+_NO_MARKERS: list[Marker] = []
 _LONGEST_HEAD = 256
 _LONGEST_TOKEN = 16
 # The rest of the input is read again for each guess that is taken at its end. After this many, a
@@ -59,15 +60,12 @@ class Markers(Elements):
     def _read_marker(self, final: bool) -> int:
         """If a literal marker begins at the stop character, have the scanner report it as a tag."""
         scan = self.scan
-        for marker in self.context.markers.get(scan.mark) or ():
+        markers = self.context.markers.get(scan.mark, _NO_MARKERS)
+        for marker in markers:
             if marker.context.at_start and not marker.closing and not self._counts_as_start():
                 continue
-            text, end = marker.text, scan.at + 1
-            while end < scan.stop and end - scan.at < len(text):
-                if scan.char(end) != text[end - scan.at]:
-                    break
-                end += 1
-            if end - scan.at < len(text):
+            end = scan.end_of_match(scan.at, marker.text)
+            if end - scan.at < len(marker.text):
                 if end == scan.stop and not final:
                     return UNDECIDED
                 continue
@@ -194,7 +192,7 @@ class Markers(Elements):
 
 
 def _holds_marker(text: str, context: Context) -> bool:
-    for marker in context.tag.open + context.tag.close:  # noqa: SIM110
-        if marker and marker in text:
+    for marker in context.own_markers:  # noqa: SIM110
+        if marker[0] in text and marker in text:
             return True
     return False

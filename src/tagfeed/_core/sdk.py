@@ -21,6 +21,7 @@ _FINISHES = {
     for reason in reasons.split()
 }
 _SSE_FIELDS = ("data:", "event:", "id:", "retry:", ":")
+_SSE_FIELD_STARTS = {field[:size] for field in _SSE_FIELDS for size in range(len(field))}
 _SSE_STARTS = "deir:\ufeff\r\n"
 _SSE_DATA = re.compile(r"data: ?\{")
 _SSE_CHUNK = re.compile(r'data: ?\{.*"(?:choices|candidates|object|type)": ?["\[]')
@@ -172,7 +173,7 @@ class ChunkReader:
                     "these are raw server-sent events, not a reply's text: pass the SDK's stream, "
                     "or the decoded JSON of each data line"
                 )
-        elif start and not any(field.startswith(start) for field in _SSE_FIELDS):
+        elif start not in _SSE_FIELD_STARTS:
             self.head = None
             return
         self.head = head if len(head) < _SSE_REACH else None

@@ -1,10 +1,12 @@
 cimport cython
 
+from tagfeed._core cimport shortcuts
+
 cdef object encode_basestring
 cdef Py_ssize_t _LONGEST_ESCAPE, _LONGEST_WORD
 
 
-@cython.locals(char=Py_UCS4, only=Py_UCS4)
+@cython.locals(char=Py_UCS4, quoted=str)
 cpdef str escape(str text)
 
 

@@ -10,6 +10,7 @@ from ast import literal_eval
 from json.encoder import encode_basestring
 from typing import Any
 
+from tagfeed._core import shortcuts
 from tagfeed._errors import past_limit
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
@@ -27,17 +28,11 @@ class MalformedError(Exception):
 
 def escape(text: str) -> str:
     """Return `text` as it stands inside a JSON string."""
-    only = " "  # The one kind of character that needs an escape.
     for char in text:
         if char < " " or char == '"' or char == "\\":
-            if only != " " and only != char:
-                return encode_basestring(text)[1:-1]
-            only = char
-    if only == " ":
-        return text
-    if only == "\n":
-        return text.replace("\n", "\\n")
-    return text.replace('"', '\\"') if only == '"' else encode_basestring(text)[1:-1]
+            quoted = encode_basestring(text)
+            return shortcuts.part(quoted, 1, len(quoted) - 1)
+    return text
 
 
 def scalar(word: str) -> str | None:

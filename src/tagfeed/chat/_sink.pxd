@@ -1,6 +1,6 @@
 cimport cython
 
-from tagfeed._core cimport make
+from tagfeed._core cimport make, shortcuts
 from tagfeed._core.buffer cimport Offset
 from tagfeed._core.sink cimport Sink
 from tagfeed._core.stream cimport Stream

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from tagfeed._core import make
+from tagfeed._core import make, shortcuts
 from tagfeed._core.feeder import Feeder
 from tagfeed._core.sink import Sink
 from tagfeed._core.stream import Stream
@@ -34,7 +34,7 @@ class Prose:
         if end == 0:
             self.gap.append(text)
             return ""
-        solid = text if end == len(text) else text[:end]
+        solid = text if end == len(text) else shortcuts.part(text, 0, end)
         if len(self.gap) > 0:
             last = self.gap.pop()
             solid = last + solid if len(self.gap) == 0 else self._whole_gap() + last + solid
