@@ -23,6 +23,7 @@ SHARED = "tagfeed._cython"  # Cython's own support code, once for all the module
 C_FILES = Path("build/c")
 # Flags are chosen module by module, unless the user has chosen an optimisation or debugging.
 TUNED = sys.platform != "win32" and not re.search(r"(^|\s)-[Og]", os.environ.get("CFLAGS", ""))
+COLD = ("contexts", "vocabulary", "value_end", "_clean", "_draft", "_kinds", "_wrappers")
 
 DIRECTIVES = {
     "language_level": 3,
@@ -38,10 +39,10 @@ DIRECTIVES = {
 
 
 def flags_for(source: Path) -> dict[str, list[str]]:
-    """The twins' loops gain from -O3. Table builders and drawing lose little at -O1."""
+    """The twins' loops need -O3 for vectors. What runs seldom builds sooner at -O1."""
     if not TUNED:
         return {}
-    is_cold = source.stem in ("contexts", "vocabulary") or source.parent.name == "tokui"
+    is_cold = source.stem in COLD or source.parent.name == "tokui"
     level = "-O3" if source.suffix == ".pyx" else "-O1" if is_cold else "-O2"
     return {"extra_compile_args": [level], "extra_link_args": ["-s"] * (sys.platform == "linux")}
 
@@ -53,11 +54,13 @@ def extensions() -> list[Extension]:
     if sys.platform == "linux":  # A worker that is not forked would run this script again.
         multiprocessing.set_start_method("fork", force=True)
     modules = [Extension(SHARED, [], **flags_for(Path()))]
-    for declarations in Path("src").rglob("*.pxd"):
-        # Cython overlooks some cimports, so a changed .pxd outdates all the C.
-        for c_file in list(C_FILES.rglob("*.c")):
-            if c_file.stat().st_mtime < declarations.stat().st_mtime:
-                c_file.unlink()
+    declared = list(Path("src").rglob("*.pxd"))
+    # Cython overlooks some cimports, so a changed .pxd outdates all the C.
+    changed = max(each.stat().st_mtime for each in declared)
+    for c_file in list(C_FILES.rglob("*.c")):
+        if c_file.stat().st_mtime < changed:
+            c_file.unlink()
+    for declarations in declared:
         sources = [declarations.with_suffix(suffix) for suffix in (".pyx", ".py")]
         name = ".".join(declarations.with_suffix("").parts[1:])
         if source := next(filter(Path.exists, sources), None):

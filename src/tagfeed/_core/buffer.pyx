@@ -284,9 +284,11 @@ cdef inline Py_UCS4 last_nonblank(Buffer buffer, Offset offset) noexcept:
 
 
 cdef inline bint skip_at_width(Buffer buffer, const Char* chunk, Py_ssize_t count) noexcept:
-    cdef Py_ssize_t index = count
-    if search(chunk, 0, count, buffer.stops) < count:
+    cdef uint8_t only = buffer.stops.only
+    cdef Py_ssize_t index = chars.count_before(chunk, count, only) if only else 0
+    if index < count and search(chunk, index, count, buffer.stops) < count:
         return False
+    index = count
     while index and is_a(chunk[index - 1], INDENT):
         index -= 1
     step_over(buffer, count, chunk[count - 1], chunk[index - 1] if index else buffer.nonblank)

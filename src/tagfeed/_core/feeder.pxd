@@ -1,5 +1,6 @@
 cimport cython
 
+from . cimport shortcuts
 from .sdk cimport ChunkReader
 from .stream cimport Stream
 

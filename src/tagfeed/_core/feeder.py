@@ -5,6 +5,7 @@ from typing import Any
 
 from tagfeed._errors import LimitError
 
+from . import shortcuts
 from .sdk import ChunkReader
 from .sources import aclose, close, primed
 from .stream import Stream
@@ -146,7 +147,7 @@ def _is_whole(chunk: Any) -> bool:
     if type(chunk) is not str:
         return False
     text: str = chunk
-    return len(text) == 0 or not 0xD800 <= ord(text[len(text) - 1]) <= 0xDBFF
+    return len(text) == 0 or not 0xD800 <= ord(shortcuts.char_at(text, len(text) - 1)) <= 0xDBFF
 
 
 def iterable(chunks: Iterable[Any]) -> Iterable[Any]:

@@ -1,7 +1,9 @@
 """Built-in operations that C does several times as fast. Twin of `shortcuts.pyx`."""
 
+from operator import getitem
 from typing import Any
 
+char_at = getitem
 count = str.count
 
 

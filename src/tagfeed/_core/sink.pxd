@@ -6,8 +6,8 @@ cdef object _notice
 
 cdef class Sink:
     cdef list made
-    cdef str source, closed, closed_as, closed_by
-    cdef object last_close
+    cdef str lone, source, closed, closed_as, closed_by
+    cdef object lone_tag, last_close
 
     cdef list take(self)
     cdef inline int add(self, item) except -1

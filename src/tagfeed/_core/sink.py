@@ -14,28 +14,39 @@ class Sink:
     """Collects events. A subclass can build something else in their place."""
 
     made: list[Any] | None
+    # A text that is all there is so far. If it stays so, a spare result can carry it.
+    lone: str | None
     # With XML-like tags: the input behind the open, leaf or close being reported.
     source: str
 
     def __init__(self) -> None:
-        self.made = None
+        self.made = self.lone = None
         self.source = ""
         # Closes are immutable and come in runs, so the last is given again if it fits.
         self.last_close: object = None
         self.closed = self.closed_as = self.closed_by = ""
 
     def take(self) -> list[Any] | None:
-        made = self.made
+        made, lone = self.made, self.lone
+        if lone is not None:
+            self.lone = None
+            return make.only_text(lone, self.lone_tag)
         self.made = None
         return made
 
     def add(self, item: object) -> None:
-        if self.made is None:
-            self.made = []
-        self.made.append(item)
+        if self.made is not None:
+            self.made.append(item)
+        elif self.lone is None:
+            self.made = [item]
+        else:
+            self.made, self.lone = [make.text(self.lone, self.lone_tag), item], None
 
     def text(self, text: str, tag: str | None) -> None:
-        self.add(make.text(text, tag))
+        if self.made is None and self.lone is None:
+            self.lone, self.lone_tag = text, tag
+        else:
+            self.add(make.text(text, tag))
 
     def open(self, tag: str, attrs: Attrs, content: str, offset: int) -> None:
         self.add(make.opener(tag, attrs, content, self.source))

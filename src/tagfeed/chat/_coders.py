@@ -104,7 +104,7 @@ class StringCoder(Coder):
         self.stop = len(text)
         if start > 0 or len(self.held) > 0:
             text, self.held = self.held + text[start:], ""
-        if len(self.pad) > 0 and len(text) > 0 and text[len(text) - 1] <= "\r":
+        if self.pad and text and shortcuts.char_at(text, len(text) - 1) <= "\r":
             if text.endswith(self.pad):
                 self.held = self.pad
             elif text[len(text) - 1] == self.pad[0]:
@@ -131,7 +131,7 @@ class JsonCoder(Coder):
         made: list[str] | None = None
         index, end, self.paused = start, len(text), False
         while index < end:
-            char = text[index]
+            char = shortcuts.char_at(text, index)
             index += 1
             if self.escaped:
                 self.escaped = False
@@ -221,7 +221,7 @@ class LiteralCoder(Coder):
         """Pass over what is written the same in a JSON string."""
         end, quote = len(text), self.quote[0]
         while index < end:
-            char = text[index]
+            char = shortcuts.char_at(text, index)
             if char == "\\" and not self.raw and index + 1 < end and text[index + 1] in 'ntr\\"bfu':
                 index += 2
             elif char < " " or char == quote or char in '"\\':

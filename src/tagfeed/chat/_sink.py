@@ -29,7 +29,7 @@ class Prose:
             text = text.lstrip("\r\n")
             self.fresh = len(text) == 0
         end = len(text)
-        while end > 0 and text[end - 1] in " \n\t\r":
+        while end > 0 and shortcuts.char_at(text, end - 1) in " \n\t\r":
             end -= 1
         if end == 0:
             self.gap.append(text)
