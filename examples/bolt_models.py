@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 
-async def recorded(messages: list[Any], so_far: str) -> AsyncIterator[str]:
-    """Play three replies in turn, whatever is asked, with RECORDED_DELAY seconds a chunk."""
+async def samples(messages: list[Any], so_far: str) -> AsyncIterator[str]:
+    """Play three replies in turn, whatever is asked, with SAMPLE_DELAY seconds a chunk."""
     turn = sum(message["role"] == "assistant" for message in messages) % 3 + 1
     text = (Path(__file__).with_name("bolt-server") / f"reply-{turn}.txt").read_text("utf-8")
     for start in range(len(so_far), len(text), 8):
-        await asyncio.sleep(float(os.environ.get("RECORDED_DELAY", "0.01")))
+        await asyncio.sleep(float(os.environ.get("SAMPLE_DELAY", "0.01")))
         yield text[start : start + 8]
 
 

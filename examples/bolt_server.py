@@ -3,7 +3,7 @@
     pip install fastapi uvicorn openai
     python examples/bolt_server.py
 
-It plays recorded replies, unless you give it a --model.
+It plays sample replies, unless you give it a --model.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import uvicorn
-from bolt_models import endpoint, recorded
+from bolt_models import endpoint, samples
 from fastapi import Body, FastAPI, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
@@ -31,7 +31,7 @@ options = cli.parse_args()
 if options.run and not options.into:
     cli.error("--run needs --into")
 
-model = partial(endpoint, options.model) if options.model else recorded
+model = partial(endpoint, options.model) if options.model else samples
 workspace = bolt.Workspace(options.into or bolt.MemoryStore(), run=options.run)
 history = [{"role": "system", "content": bolt.system_prompt()}]
 app = FastAPI(openapi_url=None)

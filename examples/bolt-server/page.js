@@ -1,6 +1,6 @@
 // Draws a workspace's updates. Whatever the model wrote goes in as text, and never as HTML.
 const $ = (id) => document.getElementById(id);
-const RECORDED = ["Build a tip calculator", "Add a tip slider and a dark theme", "Fix what failed"];
+const SAMPLES = ["Build a tip calculator", "Add a tip slider and a dark theme", "Fix what failed"];
 
 let stored = []; // The paths that the server has.
 let marks = new Map(); // The status of each path that the latest reply named.
@@ -68,14 +68,14 @@ async function load(path = "") {
   const asked = ++loads;
   const project = await (await fetch(`project?${new URLSearchParams({ path })}`)).json();
   if (asked === loads) stored = project.paths;
-  $("model").textContent = project.model ?? "Recorded replies";
+  $("model").textContent = project.model ?? "Sample replies";
   drawTree();
   return project;
 }
 
 async function settle() {
   const { model, turns } = await load();
-  if (!model) $("message").value ||= RECORDED[turns % RECORDED.length];
+  if (!model) $("message").value ||= SAMPLES[turns % SAMPLES.length];
   await show(stored.includes(open) ? open : stored.at(0));
 }
 

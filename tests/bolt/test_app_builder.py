@@ -40,9 +40,7 @@ def serving(*flags, **environment):
         with suppress(ConnectionError):
             return request(port, "GET", "/project")
 
-    with subprocess.Popen(
-        command, env=os.environ | environment | {"RECORDED_DELAY": "0"}
-    ) as server:
+    with subprocess.Popen(command, env=os.environ | environment | {"SAMPLE_DELAY": "0"}) as server:
         try:
             eventually(answers)
             yield port
