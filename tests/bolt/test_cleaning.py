@@ -123,6 +123,15 @@ def test_an_honest_file_arrives_byte_for_byte(path, content):
         ),
         ("a.js", DIFF + "</parameter>", DIFF, "wrong-closer"),
         ("a.js", "a();</boltAction>\n", "a();\n", "wrong-closer"),
+        ("a.js", "<source>\nlet a;\n</source>", "let a;\n", "wrapper"),
+        ("a.css", "<style>\np {\n}\n</style>", "p {\n}\n", "wrapper"),
+        ("a.json", '<json>\n{"a": 1}\n</json>', '{"a": 1}\n', "wrapper"),
+        ("a.py", "<python>\na = 1\n</python>", "a = 1\n", "wrapper"),
+        ("a.html", "<page>\n<!DOCTYPE html>\n<p>\n</page>", "<!DOCTYPE html>\n<p>\n", "wrapper"),
+        ("a.jsx", "<p>\n  Hello {name}\n</p>", "<p>\n  Hello {name}\n</p>\n", ""),
+        ("a.jsx", "<ul>\n  {rows.map(row)}\n</ul>", "<ul>\n  {rows.map(row)}\n</ul>\n", ""),
+        ("a.jsp", "<f:a>\n<!DOCTYPE html>\n</f:a>", "<f:a>\n<!DOCTYPE html>\n</f:a>\n", ""),
+        ("a.html", "<link>\n<!DOCTYPE html>\n<p></p>", "<link>\n<!DOCTYPE html>\n<p></p>\n", ""),
         ("a", "f = () =&gt; 1", "f = () => 1\n", "entities"),
         ("a.py", "print(&quot;it&#39;s&quot;)", 'print("it\'s")\n', "entities"),
         ("a.ts", "let a: Set&lt;B&gt; = c;", "let a: Set<B> = c;\n", "entities"),
@@ -187,3 +196,9 @@ def test_a_templates_end_token_is_dropped_from_code_and_kept_in_a_template(token
     for path, content in [("a.py", "x = 1\n"), ("a.txt", f"x = 1\n{token}\n")]:
         (found,) = bolt.actions(artifact(action(f"\nx = 1\n{token}\n", path=path)))
         assert (found.complete, found.content) == (True, content)
+
+
+@pytest.mark.parametrize("letter", ["a", "é", "界", "🚀"])
+def test_each_entity_is_decoded_once_in_any_script(letter):
+    code = f"if (a < b && c > d) say(\"{letter}&lt;&\", '&amp;');\n" * 3 + "a &"
+    assert only(html.escape(code), "a.js").content == code + "\n"

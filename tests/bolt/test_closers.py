@@ -199,7 +199,13 @@ def test_a_file_between_actions_is_reported(between, is_lost):
 
 @pytest.mark.parametrize(
     ("opener", "closer"),
-    [("[THINK]", "[/THINK]"), ("◁think▷", "◁/think▷"), ('<div class="__boltThought__">', "</div>")],
+    [
+        ("[THINK]", "[/THINK]"),
+        ("◁think▷", "◁/think▷"),
+        ("<analysis>", "</analysis>"),
+        ("<reflection>", "</reflection>"),
+        ('<div class="__boltThought__">', "</div>"),
+    ],
 )
 def test_an_action_in_reasoning_with_other_marks_is_incomplete(opener, closer):
     text = f"{opener}A try:\n{artifact(action('draft'))}\nNo.{closer}{artifact(B)}"

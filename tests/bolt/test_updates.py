@@ -338,3 +338,11 @@ def test_no_thread_is_left_between_replies():
     workspace = workspace_with()
     workspace.apply(artifact(action("x")))
     eventually(lambda: set(threading.enumerate()) <= before)
+
+
+@pytest.mark.parametrize(("extra", "status"), [(' filePath="a.js"', "failed"), ("", "skipped")])
+def test_an_unknown_type_fails_only_if_it_names_a_file(extra, status):
+    with bolt.Workspace(bolt.MemoryStore({})) as workspace:
+        updates = list(workspace.stream(artifact(action("a();", "create", extra=extra))))
+    assert [each["status"] for each in updates if each["type"] == "status"][-1] == status
+    assert updates[-1]["ok"] == (not extra)

@@ -21,6 +21,7 @@ from tagfeed.bolt._secrets import (
     unredacted,
 )
 from tagfeed.bolt._stand_ins import abridgement
+from tagfeed.bolt._transcripts import refuse_transcript
 
 Read = Callable[[str], bytes | None]
 
@@ -43,9 +44,10 @@ def changes(action: Action, read: Read) -> dict[str, bytes | None]:
         return _edited(action, read)
     old = read(path)
     check_base(action, old)
+    text = decoded(old or b"", "replace")
+    refuse_transcript(content, path, text)
     if not old:
         return {path: encoded(content, b"")}
-    text = decoded(old, "replace")
     if _may_be_a_bare_diff(content) and _applies(content, path, text):
         return _edited(action, read)
     _refuse_what_is_no_file(content, path, text)

@@ -17,13 +17,14 @@ _ANGLE = r"(?:\\?<|&(?:amp;)?lt;|&#60;|\\u003c|＜)[ \t]*+"
 _REASONING = re.compile(rf"<(?:{'|'.join(REASONING)})\b", re.IGNORECASE)
 _BLOCK = re.compile(r"(?m)^[ \t]*+```\w")
 _FILE_ELEMENT = re.compile(r"(?im)^[ \t]*+<\w[^<>\n]{0,200}\s(?:file_?)?(?:path|name)=")
-# Those of Mistral, Kimi, OpenThoughts, gpt-oss and bolt.diy's server.
+# Those of Mistral, Kimi, OpenThoughts, gpt-oss and bolt.diy's server, and some from prompts.
 _THOUGHTS = {
     "[THINK]": "[/THINK]",
     "◁think▷": "◁/think▷",
     "<|begin_of_thought|>": "<|end_of_thought|>",
     "<|channel|>analysis": "<|end|>",
     '<div class="__boltThought__">': "</div>",
+    **{f"<{name}>": f"</{name}>" for name in ("analysis", "reflection", "inner_monologue")},
 }
 _THOUGHT = re.compile("|".join(map(re.escape, [*_THOUGHTS, *_THOUGHTS.values()])))
 _LONGEST_TAG = 2000

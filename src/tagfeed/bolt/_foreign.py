@@ -20,6 +20,11 @@ _CLOSER = re.compile(r"</((?:\w++:|｜\w++｜)?([\w.-]++))\s*+>")
 _OPENER = re.compile(
     r"(?:<path>[^<>\n]*+</path>\s*+)?<((?:\w++:|｜\w++｜)?([\w.-]++))(?:[\s=][^<>\n]*+)?(?<!/)>"
 )
+_PROLOGUE = re.compile(r"\s*+<(?:\?xml|!doctype)\b", re.IGNORECASE)
+_CODE = re.compile(  # A first line that JSX would not have among its children.
+    r"""\s*+(?:(?:import|export|package)\b|/[/*]|[@#]\w|["']use """
+    r"""|[{[]\s*+["{[]|[^<{\s].*[;{]\r?\n)"""
+)
 _END_TOKEN = re.compile(r"<[|｜][\w▁]++[|｜]>")  # A chat template's, such as <|im_end|>.
 
 
@@ -49,13 +54,13 @@ def without_element(text: str, kind: Kind) -> str | None:
     if opener[0].endswith((' name="content">', "=content>")) and name == "parameter":
         is_wrapper = True
     elif kind == "xml":
-        is_wrapper = text.startswith("<?xml", opener.end() + solid_start(text[opener.end() :]))
+        is_wrapper = _PROLOGUE.match(text, opener.end()) is not None
     elif kind in ("text", "other"):
         is_wrapper = name in ("content", "parameter") and text.startswith(
             ("\n", "\r"), opener.end()
         )
     else:
-        is_wrapper = name in FOREIGN or (name in ("code", "pre") and has_no_tags(kind))
+        is_wrapper = name in FOREIGN or _is_round_a_file(opener, kind)
     if not is_wrapper:
         return None
     first = text.find(f"</{opener[1]}>")
@@ -66,6 +71,18 @@ def without_element(text: str, kind: Kind) -> str | None:
     if is_whole and (has_no_tags(kind) or first == text.rfind("</")):
         return text[opener.end() : text.rfind("</")]
     return None
+
+
+def _is_round_a_file(opener: re.Match[str], kind: Kind) -> bool:
+    """Tell an element that holds a whole file from one that is the file's own, as in JSX."""
+    if opener[2].lower() in ("code", "pre") and has_no_tags(kind):
+        return True
+    text, closer = opener.string, last_closer(opener.string)
+    if closer is None or closer[1] != opener[2] or not text.startswith(("\n", "\r"), opener.end()):
+        return False
+    if kind in ("markup", "code"):
+        return (_CODE if kind == "code" else _PROLOGUE).match(text, opener.end()) is not None
+    return has_no_tags(kind)
 
 
 def without_leaked_closer(text: str, kind: Kind, diff: bool) -> str | None:

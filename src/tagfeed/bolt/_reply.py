@@ -211,9 +211,7 @@ class Reply:
             if self._worker is None:
                 self._worker = threading.Thread(target=self._work, name="tagfeed", daemon=True)
                 self._worker.start()
-        if kind is None and action.path:
-            self._hold = "an earlier action names a file, and has an unknown type"
-        elif kind is not None and kind.command and self._rules.run:
+        if kind is not None and kind.command and self._rules.run:
             self._last_command = self._queued
 
     def _work(self) -> None:
@@ -243,7 +241,7 @@ class Reply:
             job.settle("failed", "the action has no type")
         elif kind is None:
             reason = f"no handler is registered for the type {action.type!r}"
-            job.settle("skipped", reason, "unknown-type")
+            job.settle("failed" if action.path else "skipped", reason, "unknown-type")
         elif missing := kind.missing(action):
             job.settle("failed", f"the action has no {missing[0]}")
         elif self.files.dry_run and not kind.previews:

@@ -18,6 +18,7 @@ FOREIGN = frozenset(
     """.split()
 )
 _OWN = ("boltaction", "boltartifact")
+_ROUND_A_DOCUMENT = re.compile(r"<\w[^<>\n]*+>\s*+<[?!][xdD]")
 _EARLY_FENCE = re.compile(r"((?:[^`\n]*+\n){0,3}?)[ \t]*+```[^`\n]*+\n")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`\n]*+)(?=\n)")
 _SPAN = re.compile(r"\s*+(`++)([^`\n]++)\1\s*+")
@@ -63,6 +64,8 @@ def may_be_wrapped(text: str, start: int, end: int, path: str | None) -> bool:
     ):
         return True
     if first == "<" and (text.startswith("<![", start) or _is_suspect(text, start + 1)):
+        return True
+    if first == "<" and last == ">" and _ROUND_A_DOCUMENT.match(text, start):
         return True
     closer = text.rfind("</", start, end) if last == ">" else -1
     return closer >= 0 and (_is_suspect(text, closer + 2) or has_no_tags(kind_of(path)))
