@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from tagfeed.bolt._edits import FileEdit, holds_marker, is_edit, read_edit
+from tagfeed.bolt._edits import FileEdit, holds_marker, is_edit, is_prose, read_edit
 from tagfeed.bolt._encodings import BOM, decoded, encoded
 from tagfeed.bolt._hunks import line_end, patched
 from tagfeed.bolt._model import Action, ActionError
+from tagfeed.bolt._notes import note_in
 from tagfeed.bolt._paths import shown_path
 from tagfeed.bolt._places import Misplaced
 from tagfeed.bolt._quoting import restored
@@ -218,8 +219,16 @@ def _new_bytes(old: bytes, edit: FileEdit, strict: bool) -> bytes:
         raise ActionError(f"{error}\nThe file has:\n{redacted(error.excerpt)}") from None
     if edit.verb == "update" and _creates_again(edit, text):
         raise ActionError("refused: the edit creates a file that exists; patch it or send it whole")
-    _refuse_loss(text, new, path, explicit=True)
+    if _may_add_a_note(edit):  # Weighing the two texts takes long in a large file.
+        _refuse_loss(text, new, path, explicit=True)
     return encoded(new, old)
+
+
+def _may_add_a_note(edit: FileEdit) -> bool:
+    if edit.format == "blocks":  # A block may change only a part of a line.
+        return True
+    added = [line[1:].strip() for hunk in edit.hunks for line in hunk.lines if line[:1] == "+"]
+    return any(REDACTED in line or note_in(line, is_prose(edit.path)) for line in added)
 
 
 def _creates_again(edit: FileEdit, text: str) -> bool:
