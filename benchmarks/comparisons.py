@@ -24,6 +24,8 @@ CHARTED = [
 SECTIONS = {
     "The table in the docs": [
         *CHARTED,
+        *(Row("Parser(BOLT)", "bolt.new", "40 kB replies", size) for size in SIZES),
+        *(Row("bolt.actions", "bolt.new", "40 kB replies", size) for size in (4, 0)),
         Row("Parser(BOLT)", "bolt.new on ready prefixes", "replies", 4),
         Row("Parser(BOLT)", "bolt.new", "JSX replies", 0),
         Row("bolt.actions", "bolt.new", "JSX replies", 0),

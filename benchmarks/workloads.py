@@ -102,6 +102,7 @@ WORKLOADS = {
     "Chinese and emoji replies": lambda: _many(CHINESE, 10, Author.reply),
     "JSX replies": lambda: _many(ENGLISH, 10, lambda author: author.reply(JSX)),
     "escaped replies": lambda: _many(ENGLISH, 10, lambda author: author.reply(ESCAPED)),
+    "40 kB replies": lambda: _many(ENGLISH, 6, lambda author: author.reply(files=10, lines=100)),
     "tiny replies": lambda: _many(ENGLISH, 3000, lambda author: author.reply(files=0, lines=3)),
     "10 MB file": lambda: [Author(ENGLISH).reply(files=1, lines=255_000)],
     "reasoning": lambda: _many(ENGLISH, 20, Author.reasoning),

@@ -154,7 +154,7 @@ class Markers(Elements):
         else:
             on_own_line = scan.nonblank_before(scan.at) == "\n"
             if is_own:
-                is_expected = self.sink.expects(scan.content, on_own_line)
+                is_expected = value.run is None and self.sink.expects(scan.content, on_own_line)
                 end = value.own_opener(scan.at, scan.content, after_closer, is_expected)
             else:
                 end = value.outer_opener(scan.at, on_own_line)
