@@ -97,7 +97,7 @@ def _many(words, count, write):
 
 WORKLOADS = {
     "replies": _replies,
-    # An SDK's chunk is read as soon as it is made. Many more than these would leave the cache.
+    # Many more of an SDK's chunks than these would not fit in the cache.
     "one reply": lambda: [min(_replies(), key=len)],
     "Chinese and emoji replies": lambda: _many(CHINESE, 10, Author.reply),
     "JSX replies": lambda: _many(ENGLISH, 10, lambda author: author.reply(JSX)),

@@ -45,17 +45,17 @@ class Stops:
     a space may stand after the `<` and after a `/`.
     """
 
-    __slots__ = ("lacks", "only", "search")
+    __slots__ = ("characters", "only", "pattern")
 
     def __init__(self, characters: str, names: Iterable[str] = (), spaced: bool = False) -> None:
         pattern = f"[{re.escape(characters)}]"
         if starts := {f"{re.escape(n[0])}(?:{re.escape(n[1:2])}|\\Z)" for n in names}:
             lead = " ?(?:/ ?)?" if spaced else "/?"
             pattern += f"(?:(?<!<)|(?={lead}(?ai:{'|'.join(starts)}|\\Z)))"
-        self.search = re.compile(pattern).search
+        self.pattern = re.compile(pattern)
         # Quicker than a search: for the one character, or for any of them in a token.
         self.only = characters if len(characters) == 1 else ""
-        self.lacks = frozenset(characters).isdisjoint
+        self.characters = frozenset(characters)
 
 
 class Lexicon:
@@ -133,8 +133,8 @@ class Buffer:
         stops, size = self.stops, len(chunk)
         if (
             stops.only in chunk
-            and (size > _TOKEN or not stops.lacks(chunk))
-            and stops.search(chunk)
+            and (size > _TOKEN or not stops.characters.isdisjoint(chunk))
+            and stops.pattern.search(chunk)
         ):
             return False
         self.end += size
@@ -146,7 +146,11 @@ class Buffer:
 
     def extend_tag(self, chunk: str) -> bool:
         """Take in a chunk that only lengthens the tag being read."""
-        if self.awaited is None or self.end + len(chunk) > self.reach or self.awaited.search(chunk):
+        if (
+            self.awaited is None
+            or self.end + len(chunk) > self.reach
+            or self.awaited.pattern.search(chunk)
+        ):
             return False
         if chunk:
             self.load(chunk)
@@ -247,7 +251,7 @@ class Buffer:
     def find(self, stops: Stops) -> bool:
         """Move to the next stop character, or else to `stop`."""
         pos, base, stop = self.pos, self.base, self.stop
-        found = stops.search(self.view, pos - base, stop - base) if pos < stop else None
+        found = stops.pattern.search(self.view, pos - base, stop - base) if pos < stop else None
         self.pos = base + found.start() if found else stop
         return found is not None
 

@@ -19,6 +19,11 @@ from .scan_angle import AngleScanner
 class Elements(Nesting):
     """The part of `AngleNesting` that opens, closes, and reads raw bodies."""
 
+    __slots__ = (
+        "any_case", "blank_to", "broken_until", "context", "contexts", "depth", "doubled", "doubt",
+        "identity", "mentioned_to", "mentions", "outside", "passes", "scan",
+    )  # fmt: skip
+
     contexts: Contexts
     scan: AngleScanner
     depth: int

@@ -22,6 +22,8 @@ _MOST_REREADS = 8
 class Markers(Elements):
     """The part of `AngleNesting` that `docs/markers.md` describes."""
 
+    __slots__ = ("escaped", "not_json", "quote", "quotes", "rereads", "run", "run_end", "value")
+
     rereads: int
 
     def _forget_body(self) -> None:

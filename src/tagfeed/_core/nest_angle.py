@@ -18,6 +18,10 @@ _LONGEST_LINE = 1000  # How far an opener's closer is looked for, where the open
 class AngleNesting(Markers):
     """The rules of `docs/your-tags.md`."""
 
+    __slots__ = (
+        "began_inside", "code", "fences", "in_fence", "in_span", "maybe_open", "spans_from",
+    )  # fmt: skip
+
     def setup(self, contexts: Contexts) -> None:
         self.tables = self.contexts = contexts
         self.buffer = self.scan = AngleScanner.__new__(AngleScanner)

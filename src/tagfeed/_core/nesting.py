@@ -27,6 +27,11 @@ class Tables:
 class Nesting:
     """Turns what a scanner finds into calls on a sink."""
 
+    __slots__ = (
+        "buffer", "cut", "events", "max_buffer", "max_depth", "may_repeat", "previewed", "sink",
+        "tables",
+    )  # fmt: skip
+
     tables: Tables
     buffer: Buffer
     sink: Sink
