@@ -257,3 +257,10 @@ def test_a_tree_can_be_read_while_it_grows(engine):
         builder.feed([Close("card")])
     with pytest.raises(TypeError, match="event"):
         builder.feed(["text"])
+
+
+def test_an_empty_chunk_changes_nothing(engine):
+    plain, with_empty = (engine.Parser(tags("think"), max_buffer=5) for _ in range(2))
+    for chunk in ["a", "longer than the limit"]:
+        assert with_empty.feed("") == []
+        assert with_empty.feed(chunk) == plain.feed(chunk)

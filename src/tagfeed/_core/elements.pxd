@@ -11,7 +11,7 @@ cdef class Elements(Nesting):
     cdef AngleScanner scan
     cdef Contexts contexts
     cdef Context context
-    cdef Offset depth
+    cdef int depth, rereads
     cdef tuple outside
     cdef list mentions, passes
     cdef object identity, doubt

@@ -21,7 +21,7 @@ class Elements(Nesting):
 
     __slots__ = (
         "any_case", "blank_to", "broken_until", "context", "contexts", "depth", "doubled", "doubt",
-        "identity", "mentioned_to", "mentions", "outside", "passes", "scan",
+        "identity", "mentioned_to", "mentions", "outside", "passes", "rereads", "scan",
     )  # fmt: skip
 
     contexts: Contexts
@@ -30,6 +30,7 @@ class Elements(Nesting):
     outside: Any  # For each open element that may hold itself, the context round it: a chain.
     context: Context
     broken_until: int
+    rereads: int  # How often the end of the stream has sent a value back.
     passes: list[Doubt] | None  # Those that are being read again.
 
     def _open(self, context: Context, attrs: Attrs, content: str, source: str) -> None:

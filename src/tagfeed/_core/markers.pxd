@@ -14,9 +14,9 @@ cdef Offset _LONGEST_HEAD, _LONGEST_TOKEN
 cdef class Markers(Elements):
     cdef ValueEnd value
     cdef Py_UCS4 quote
-    cdef int quotes, run, rereads
-    cdef Offset run_end, escaped
+    cdef int quotes, run
     cdef bint not_json
+    cdef Offset run_end, escaped
 
     cdef int _forget_body(self) except -1
     cdef int read(self, str chunk) except -1

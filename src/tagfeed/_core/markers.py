@@ -22,9 +22,7 @@ _MOST_REREADS = 8
 class Markers(Elements):
     """The part of `AngleNesting` that `docs/markers.md` describes."""
 
-    __slots__ = ("escaped", "not_json", "quote", "quotes", "rereads", "run", "run_end", "value")
-
-    rereads: int
+    __slots__ = ("escaped", "not_json", "quote", "quotes", "run", "run_end", "value")
 
     def _forget_body(self) -> None:
         Elements._forget_body(self)

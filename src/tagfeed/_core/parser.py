@@ -37,7 +37,8 @@ class Parser(Stream):
                 return make.only_text(chunk, buffer.tag)
             if buffer.awaited is not None and buffer.extend_tag(chunk):
                 return make.no_events()
-            buffer.idle, buffer.awaited = False, None  # So that neither is tried again.
+            if chunk:  # So that neither is tried again. The scan that follows sets them anew.
+                buffer.idle, buffer.awaited = False, None
         events = self._push(chunk)
         return make.no_events() if events is None else events
 

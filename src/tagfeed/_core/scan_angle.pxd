@@ -22,8 +22,8 @@ cdef enum Step:
 @cython.no_gc
 cdef class AngleScanner(Buffer):
     cdef State state
+    cdef int32_t name
     cdef bytes wanted
-    cdef Py_ssize_t name
     cdef int32_t prefix
     cdef bint closing, empty, open_quote, spaced, markers
     cdef dict attrs
