@@ -97,6 +97,7 @@ class BuildAllOrNone(build_ext):
 
     def run(self) -> None:
         self.parallel = self.parallel or os.cpu_count()
+        self._remove_orphans()
         try:
             super().run()
         except (BaseError, CCompilerError) as error:
@@ -106,6 +107,14 @@ class BuildAllOrNone(build_ext):
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
             self.extensions = []
+
+    def _remove_orphans(self) -> None:
+        """A module that is no longer compiled would go on shadowing its source."""
+        root = Path("src" if self.inplace else self.build_lib)
+        names = {extension.name for extension in self.extensions}
+        for built in [*root.rglob("*.so"), *root.rglob("*.pyd")]:
+            if ".".join(built.relative_to(root).parts).rsplit(".", 2)[0] not in names:
+                built.unlink()
 
 
 if MODE not in ("", "required", "pure"):

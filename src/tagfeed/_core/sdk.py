@@ -112,7 +112,7 @@ class ChunkReader:
             if fields is not delta and getattr(delta, "__pydantic_extra__", None):
                 return None
             return text if _has_only(fields, text) else None
-        return text if _is_models(fields.get("role")) else None
+        return text if len(fields) == 1 or _is_models(fields.get("role")) else None
 
     def take_reasoning(self) -> str:
         reasoning, self.reasoning = self.reasoning, ""
