@@ -39,11 +39,11 @@ DIRECTIVES = {
 
 
 def flags_for(source: Path) -> dict[str, list[str]]:
-    """The twins' loops need -O3 for vectors. What runs seldom builds sooner at -O1."""
+    """The twins' loops need -O3 for vectors. What runs seldom is built small."""
     if not TUNED:
         return {}
     is_cold = source.stem in COLD or source.parent.name == "tokui"
-    level = "-O3" if source.suffix == ".pyx" else "-O1" if is_cold else "-O2"
+    level = "-O3" if source.suffix == ".pyx" else "-Os" if is_cold else "-O2"
     return {"extra_compile_args": [level], "extra_link_args": ["-s"] * (sys.platform == "linux")}
 
 
