@@ -58,12 +58,13 @@ SECTIONS = {
     ],
 }
 
-# Each is timed once, and next to what it is compared with.
-TIMINGS = list(
-    dict.fromkeys(
-        (name, row.workload, row.size)
-        for rows in SECTIONS.values()
-        for row in rows
-        for name in (row.work, row.against)
-    )
-)
+
+def _timings(rows):
+    """Each is timed next to what it is compared with."""
+    pairs = ((name, row.workload, row.size) for row in rows for name in (row.work, row.against))
+    return list(dict.fromkeys(pairs))
+
+
+# A machine's speed drifts, so those in the docs are timed in three laps, and the best counts.
+TIMINGS = _timings(row for rows in SECTIONS.values() for row in rows)
+TIMINGS += 2 * _timings(SECTIONS["The table in the docs"])

@@ -27,8 +27,14 @@ def time_on_node(name, streams):
 def test_reading(request, results, name, workload, size):
     assert tagfeed.ENGINE == "compiled"
     if name in ON_NODE:
-        results.seconds[name, workload, size] = time_on_node(name, fresh_chunks(workload, size))
-        return
+        seconds = time_on_node(name, fresh_chunks(workload, size))
+    else:
+        seconds = time_in_python(request, name, workload, size)
+    key = (name, workload, size)
+    results.seconds[key] = min(seconds, results.seconds.get(key, seconds))
+
+
+def time_in_python(request, name, workload, size):
     read = IN_PYTHON.get(name) or OPTIONAL[name]()
 
     # An SDK's chunk is read as soon as it is made. Making them all anew would empty the cache.
@@ -42,7 +48,7 @@ def test_reading(request, results, name, workload, size):
     rounds = max(5, min(1000, int(0.7 / (time.perf_counter() - start))))
     benchmark = request.getfixturevalue("benchmark")
     benchmark.pedantic(read, setup=setup, rounds=rounds)
-    results.seconds[name, workload, size] = benchmark.stats["min"]
+    return benchmark.stats["min"]
 
 
 @pytest.mark.parametrize(

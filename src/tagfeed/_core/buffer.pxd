@@ -174,7 +174,7 @@ cdef inline Offset search(const Char* text, Offset pos, Offset stop, Stops stops
 cdef inline bint counts(const Char* text, Offset pos, Offset stop, Stops stops) noexcept:
     if not stops.table[entry(text[pos])] & STOP:
         return False
-    if sizeof(Char) > 1 and text[pos] >= WIDE:
+    if entry(text[pos]) == WIDE:
         return <Py_UCS4>text[pos] in stops.characters
     if text[pos] != c"<" or not stops.has_names or pos + 1 == stop:
         return True
