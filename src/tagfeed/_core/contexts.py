@@ -16,9 +16,8 @@ class Context:
         self.tag = tag
         self.parent = parent
         self.name = tag.name
-        self.closer = (
-            tag.close[0] if tag.close else f"</{tag.name}>"
-        )  # As it is nearly always spelt.
+        # As it is nearly always spelt.
+        self.closer = tag.close[0] if tag.close else f"</{tag.name}>"
         self.names = (tag.name, *tag.aliases)
         self.own_markers = tuple(filter(None, tag.open + tag.close))
         self.literal = bool(tag.open)

@@ -193,6 +193,6 @@ class Markers(Elements):
 
 def _holds_marker(text: str, context: Context) -> bool:
     for marker in context.own_markers:  # noqa: SIM110
-        if marker[0] in text and marker in text:
+        if marker in text:
             return True
     return False

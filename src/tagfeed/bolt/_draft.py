@@ -29,7 +29,7 @@ class Draft:
         self._artifact = artifact
         self._endings = endings
         kind = attributes.attribute(attrs, "type") or ""
-        self._type = kind if kind in ("file", "shell", "start") else kind.strip().lower()
+        self._type = kind if kind == "file" else kind.strip().lower()
         self._body = ""
         self._bodies: Bodies | None = None
         self._ending_fault = ""
@@ -87,7 +87,7 @@ class Draft:
             fault = "it was cut off, and where its continuation joins on cannot be told"
         if not fault and self._type != "file" and _is_garbled(self._type):
             fault = "the quotes in its opening tag are wrong"
-        if not fault and body and body[0] == ">" and body[1:2] in ("\n", "\r"):
+        if not fault and body.startswith((">\n", ">\r")):
             fault = "its opening tag has a second >"
         if fault:
             return self.action(body, fault)

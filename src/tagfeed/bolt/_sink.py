@@ -42,8 +42,7 @@ class ActionSink(Sink):
     def setup(
         self, dialect: Dialect, verbatim: bool, max_content: int, detailed: bool, deltas: bool
     ) -> None:
-        self.made = self.lone = None
-        self.source = ""
+        Sink.__init__(self)
         self.endings = endings_of(dialect)
         self.artifact_tag, self.action_tag = self.endings.tags
         self.verbatim = verbatim

@@ -35,7 +35,7 @@ class Document(Sink):
     """
 
     def __init__(self, settings: Settings, owner: Element | None = None) -> None:
-        self.made = self.lone = None
+        Sink.__init__(self)
         self.settings = settings
         self.components, self.max_content = settings.components, settings.max_content
         self.reading: Stream | None = None

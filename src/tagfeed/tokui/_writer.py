@@ -26,7 +26,7 @@ class Writer(Sink):
     """
 
     def __init__(self, dialect: BracketDialect, exact: bool) -> None:
-        self.made = self.lone = None
+        Sink.__init__(self)
         self.vocabulary = stream.vocabulary_of(dialect)
         self.dialect = dialect
         self.exact = exact
